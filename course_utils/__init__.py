@@ -1,0 +1,31 @@
+"""The data sets, detectors and metrics of the anomaly detection course.
+
+Figures are in `course_utils.plots`, which is imported separately because it loads matplotlib.
+"""
+
+from .datasets import lesson_data, load_dataset
+from .detectors.bagging import BaggedPCADetector, bagging_pca_reconstruction
+from .detectors.gaussian import GaussianDetector
+from .detectors.histogram import HistogramDetector
+from .detectors.kde import KDEDetector
+from .detectors.mixture import GMMDetector
+from .detectors.pca import PCADetector, pca_reconstruction
+from .detectors.retrained import Retrained
+from .metrics import compare, confusion_table, hits
+
+__all__ = [
+    "BaggedPCADetector",
+    "GMMDetector",
+    "GaussianDetector",
+    "HistogramDetector",
+    "KDEDetector",
+    "PCADetector",
+    "Retrained",
+    "bagging_pca_reconstruction",
+    "compare",
+    "confusion_table",
+    "hits",
+    "lesson_data",
+    "load_dataset",
+    "pca_reconstruction",
+]

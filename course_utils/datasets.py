@@ -1,0 +1,214 @@
+"""The named data sets of the course. `data/README.md` credits their sources."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pooch
+from numpy.typing import NDArray
+from sklearn.datasets import load_breast_cancer, load_digits
+
+from .matfile import read_mat
+
+PACKAGE = Path(__file__).parent
+DATA = PACKAGE / "data" if (PACKAGE / "data").is_dir() else PACKAGE.parent / "data"  # wheel, clone
+TIMEOUT = 4  # seconds to wait for a server's answer
+
+CARDIO_COLUMNS = [
+    *["baseline_rate", "accelerations", "fetal_movements", "contractions"],
+    *["light_decels", "severe_decels", "prolonged_decels"],
+    *["abnormal_short_var", "mean_short_var", "abnormal_long_var", "mean_long_var"],
+    *["hist_width", "hist_min", "hist_max", "hist_peaks", "hist_zeros"],
+    *["hist_mode", "hist_mean", "hist_median", "hist_variance", "hist_tendency"],
+]
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """A table `X`, with labels `y` (1 for an anomaly) if it has any.
+
+    For digits, `classes` holds the digit that each row shows.
+    """
+
+    name: str
+    description: str
+    X: pd.DataFrame = field(repr=False)
+    y: NDArray[np.int_] | None = field(default=None, repr=False)
+    classes: NDArray[np.int_] | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True)
+class Remote:
+    """A set that we may not pass on: where to get it, and how to recognize it."""
+
+    files: tuple[str, ...]  # the names it goes by; a download takes the first
+    url: str
+    sha256: str | None
+    shape: tuple[int, int]
+    anomalies: int
+
+
+REMOTE = {
+    "cardio": Remote(
+        ("cardio.mat",),
+        "https://raw.githubusercontent.com/yzhao062/pyod/"
+        "ef6d5e8dc828615f498286c1d6a22cbd02fd4cd2/notebooks/data/cardio.mat",
+        "5e568b6a73711012c481fa6cc984ab9c68e9a4fa44d6aeb3b43efa381c3f695b",
+        (1831, 21),
+        176,
+    ),
+    "speech": Remote(
+        ("speech.npz", "36_speech.npz", "speech.mat"),
+        "https://raw.githubusercontent.com/Minqi824/ADBench/"
+        "3dac8221081e190f157d78e93bfa8867f90d0965/adbench/datasets/Classical/36_speech.npz",
+        None,
+        (3686, 400),
+        61,
+    ),
+}
+
+
+def load_dataset(name: str) -> Dataset:
+    """Load "cardio", "shuttle", "speech", "breast_cancer", "faithful" or "digits".
+
+    Cardio and speech are looked for in the folder named by COURSE_DATA, then in `data/`, and are
+    otherwise downloaded once, unless COURSE_OFFLINE=1. If all that fails, a FileNotFoundError says
+    where to put the file.
+
+    >>> load_dataset("faithful").X.shape
+    (272, 2)
+    """
+    if name not in LOADERS:
+        raise ValueError(f"there is no data set {name!r}. Choose from: {', '.join(LOADERS)}.")
+    return LOADERS[name]()
+
+
+def lesson_data(name: str | None = None) -> Dataset:
+    """The labelled set that a lesson runs on: `name`, or else COURSE_DATASET, or else cardio.
+
+    If that set cannot be had, this prints a notice and gives breast_cancer instead.
+    """
+    try:
+        data = load_dataset(name or os.environ.get("COURSE_DATASET") or "cardio")
+    except FileNotFoundError as error:
+        print(f"NOTICE: {error}\n")
+        data = load_dataset("breast_cancer")
+    if data.y is None:
+        raise ValueError(f"{data.name} has no labels, and the lessons need them to count hits.")
+    if data.name != "cardio":
+        print(
+            f"NOTICE: this lesson is running on {data.name}, but its text describes cardio.\n"
+            "The methods and formulas are the same. The numbers, column names and figures are\n"
+            "not, and a close contest may go the other way: trust the cells over the text."
+        )
+    return data
+
+
+def _locate(name: str) -> Path:
+    remote = REMOTE[name]
+    cache = Path(pooch.os_cache("anomaly-course"))
+    chosen = [Path(folder).expanduser()] if (folder := os.environ.get("COURSE_DATA")) else []
+    for place in [*chosen, DATA, cache]:
+        for file in remote.files:
+            if (place / file).is_file():
+                return place / file
+    reason = "COURSE_OFFLINE turns downloads off"
+    if os.environ.get("COURSE_OFFLINE", "0") in ("", "0"):
+        pooch.get_logger().setLevel("WARNING")
+        fetch = pooch.HTTPDownloader(timeout=TIMEOUT)
+        try:
+            file = remote.files[0]
+            return Path(pooch.retrieve(remote.url, remote.sha256, file, cache, downloader=fetch))
+        except OSError as error:
+            reason = f"the download failed with {type(error).__name__}"
+        except ValueError:
+            reason = "the download has the wrong checksum"
+    raise FileNotFoundError(
+        f"{name} is not on this computer ({reason}). Get {remote.url} and save it as "
+        f"{DATA / remote.files[0]}, or in the folder that COURSE_DATA names."
+    )
+
+
+def _read(path: Path) -> tuple[pd.DataFrame, NDArray[np.int_]]:
+    content = read_mat(path) if path.suffix == ".mat" else dict(np.load(path))
+    if not {"X", "y"} <= set(content):
+        raise ValueError(f"{path} should hold the variables X and y, but has {list(content)}.")
+    X = pd.DataFrame(np.array(content["X"], dtype=float))
+    return X.rename(columns=lambda j: f"x{j + 1}"), np.ravel(content["y"]).astype(int)
+
+
+def _read_remote(name: str) -> tuple[pd.DataFrame, NDArray[np.int_]]:
+    path, remote = _locate(name), REMOTE[name]
+    X, y = _read(path)
+    if (X.shape, y.sum()) != (remote.shape, remote.anomalies):
+        raise ValueError(
+            f"{path} has shape {X.shape} and {y.sum()} anomalies, but {name} has "
+            f"{remote.shape} and {remote.anomalies}. Replace it with {remote.url}."
+        )
+    return X, y
+
+
+def _cardio() -> Dataset:
+    X, y = _read_remote("cardio")
+    about = (
+        "Fetal heart-rate recordings, labelled by obstetricians; the pathological ones are the "
+        "anomalies. UCI Cardiotocography, as prepared by ODDS (Rayana, 2016)."
+    )
+    return Dataset("cardio", about, X.set_axis(CARDIO_COLUMNS, axis=1), y)
+
+
+def _speech() -> Dataset:
+    about = (
+        "Segments of spoken English; the rare accents are the anomalies. "
+        "From ODDS (Rayana, 2016), through ADBench (Han et al., 2022)."
+    )
+    return Dataset("speech", about, *_read_remote("speech"))
+
+
+def _shuttle() -> Dataset:
+    about = (
+        "Sensor readings from a space shuttle; the rare operating states are the anomalies. "
+        "UCI Statlog (Shuttle), as prepared by ODDS (Rayana, 2016)."
+    )
+    return Dataset("shuttle", about, *_read(DATA / "shuttle.mat"))
+
+
+def _breast_cancer() -> Dataset:
+    X, benign = load_breast_cancer(return_X_y=True, as_frame=True)
+    rows = np.union1d(np.flatnonzero(benign == 1), np.flatnonzero(benign == 0)[::6])
+    about = (
+        "Cell nuclei from breast biopsies: every benign sample and, as the anomalies, every sixth "
+        "malignant one. UCI Breast Cancer Wisconsin (Diagnostic), through scikit-learn."
+    )
+    y = 1 - benign.to_numpy()[rows]
+    return Dataset("breast_cancer", about, X.iloc[rows].reset_index(drop=True), y)
+
+
+def _faithful() -> Dataset:
+    about = (
+        "Eruptions of the Old Faithful geyser: their length and the wait for the next one, both "
+        "in minutes. From R's datasets package."
+    )
+    return Dataset("faithful", about, pd.read_csv(DATA / "faithful.csv").astype(float))
+
+
+def _digits() -> Dataset:
+    X, digit = load_digits(return_X_y=True, as_frame=True)
+    about = (
+        "Handwritten digits as 8 x 8 images with ink from 0 to 16; the zeros are the anomalies. "
+        "UCI Optical Recognition of Handwritten Digits, through scikit-learn."
+    )
+    return Dataset("digits", about, X, (digit == 0).to_numpy(dtype=int), digit.to_numpy())
+
+
+LOADERS: dict[str, Callable[[], Dataset]] = {
+    "cardio": _cardio,
+    "shuttle": _shuttle,
+    "speech": _speech,
+    "breast_cancer": _breast_cancer,
+    "faithful": _faithful,
+    "digits": _digits,
+}

@@ -1,0 +1,82 @@
+"""Checks on tables and arguments, with errors that say what was found and what to do."""
+
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.utils import check_array
+
+Array = NDArray[np.float64]
+Table = Any  # a DataFrame, or anything that NumPy reads as rows and columns
+
+
+def is_whole(value: object) -> bool:
+    """Whether `value` is an integer of any kind. True and False are not."""
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+def is_between(value: Any, low: float, high: float) -> bool:
+    """Whether `value` is a number strictly between `low` and `high`."""
+    return isinstance(value, Real) and not isinstance(value, bool) and low < float(value) < high
+
+
+def require(holds: object, name: str, allowed: str, found: object) -> None:
+    """Refuse an argument, naming what is allowed."""
+    if not holds:
+        raise ValueError(f"{name} must be {allowed}; got {found!r}.")
+
+
+def require_count(name: str, found: Any, least: int = 1) -> None:
+    """Refuse an argument that is not a whole number of at least `least`."""
+    require(is_whole(found) and found >= least, name, f"a whole number, {least} or more", found)
+
+
+def require_choice(name: str, found: object, *choices: str) -> None:
+    """Refuse an argument that is not one of `choices`."""
+    allowed = " or ".join(map(repr, choices))
+    require(isinstance(found, str) and found in choices, name, allowed, found)
+
+
+def match_columns(X: pd.DataFrame, expected: pd.Index) -> pd.DataFrame:
+    """Put the columns of `X` in the expected order."""
+    if missing := [name for name in expected if name not in X.columns]:
+        raise ValueError(f"X lacks the columns {missing}, which the detector was fitted on.")
+    if extra := [name for name in X.columns if name not in expected]:
+        raise ValueError(f"X has the columns {extra}, which were not there in fit. Drop them.")
+    return X[expected]
+
+
+def to_numbers(X: Table, min_rows: int) -> Array:
+    """Convert a table to finite float64 values, or name the cell that prevents it."""
+    named = isinstance(X, pd.DataFrame)
+    if named:
+        if len(repeated := X.columns[X.columns.duplicated()]):
+            raise ValueError(f"column {repeated[0]!r} appears more than once. Rename one copy.")
+        for name, kind in X.dtypes.items():
+            if not pd.api.types.is_numeric_dtype(kind):
+                _require_numbers(name, X[name])
+    values = check_array(X, dtype=np.float64, ensure_all_finite=False, ensure_min_samples=min_rows)
+    if np.isfinite(values).all():
+        return values
+    column = int(np.isfinite(values).all(axis=0).argmin())
+    gaps = np.isnan(values[:, column])
+    bad = gaps if gaps.any() else np.isinf(values[:, column])
+    row, count = int(bad.argmax()), int(bad.sum())
+    what = ("missing (NaN) value" if gaps.any() else "infinite value") + "s" * (count > 1)
+    raise ValueError(
+        f"column {list(X.columns)[column] if named else column!r} has {count} {what} "
+        f"(first in row {X.index[row] if named else row}). Fill or drop them first."
+    )
+
+
+def _require_numbers(name: object, column: pd.Series) -> None:
+    bad = column.notna()
+    if column.dtype.kind == "O":
+        bad &= pd.to_numeric(column.astype(object), errors="coerce").isna()
+    if bad.any():
+        raise ValueError(
+            f"column {name!r} is not numeric (row {bad.idxmax()} holds {column[bad].iloc[0]!r}). "
+            "Drop the column or convert it to numbers."
+        )

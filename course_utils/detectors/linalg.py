@@ -1,0 +1,27 @@
+"""Two uses of the eigendecomposition that several detectors share."""
+
+import numpy as np
+
+from .checks import Array
+
+ROUND_OFF = 1e-12  # a variance below this share of the largest one is round-off
+
+
+def principal_axes(Z: Array) -> tuple[Array, Array]:
+    """The variances of centred rows along their principal axes, largest first, and those axes.
+
+    The axes are the rows of the second array. Unlike a thin SVD this gives all d of them, even
+    for fewer rows than columns, and needs no second array of the size of Z.
+    """
+    variances, axes = np.linalg.eigh(Z.T @ Z / len(Z))
+    return variances[::-1].clip(min=0), axes.T[::-1]
+
+
+def symmetric_power(matrix: Array, power: float, floor: float = 0.0) -> Array:
+    """A symmetric matrix raised to a power, with its eigenvalues lifted to at least `floor`.
+
+    Of all ways to whiten rows, the power -1/2 of their covariance moves them least. Each whitened
+    column still stands for its original, so its square is that column's share of the distance.
+    """
+    values, vectors = np.linalg.eigh(matrix)
+    return (vectors * values.clip(min=floor) ** power) @ vectors.T

@@ -1,0 +1,61 @@
+"""Trim the strangest rows and fit again (lesson 03)."""
+
+import numpy as np
+import pandas as pd
+from sklearn.utils.metaestimators import available_if
+
+from ..progress import progress
+from .base import Detector
+from .checks import Array, Table, is_between, require, require_count
+from .wrapper import Wrapper
+
+
+class Retrained(Wrapper):
+    """Fit a detector, keep the rows that it finds most ordinary, and fit it again on those.
+
+    Every round chooses among all the rows, so a row trimmed once can come back. `kept_` marks the
+    rows of the last fit, and `detector_` is that fit.
+
+    Args:
+        detector: The detector to retrain. It is copied, not changed.
+        keep: The share of rows to keep.
+        rounds: How many times to trim and refit.
+        contamination: The share of the fitted rows that `is_anomaly` flags.
+
+    >>> from course_utils import GaussianDetector
+    >>> X = [[0], [1], [2], [4], [50]]
+    >>> Retrained(GaussianDetector(), keep=0.8).fit(X).kept_.tolist()
+    [True, True, True, True, False]
+    """
+
+    def __init__(
+        self, detector: Detector, keep: float = 0.9, rounds: int = 1, contamination: float = 0.1
+    ) -> None:
+        self.detector = detector
+        self.keep = keep
+        self.rounds = rounds
+        self.contamination = contamination
+
+    def _fit_rows(self, X: Array) -> None:
+        valid = is_between(self.keep, 0, 1) or self.keep == 1
+        require(valid, "keep", "above 0 and at most 1", self.keep)
+        require_count("rounds", self.rounds, least=0)
+        n_kept = max(2, int(round(self.keep * len(X), 9)))
+        self.detector_, self.kept_ = self._fit_copy(X), np.ones(len(X), dtype=bool)
+        for _ in progress(range(self.rounds), "Retraining"):
+            kept = self._score_rows(X).argsort(kind="stable").argsort() < n_kept
+            if not np.ptp(X[kept], axis=0).any():
+                break  # only copies of one row are left, and nothing can be fitted to those
+            self.detector_, self.kept_ = self._fit_copy(X[kept]), kept
+
+    @available_if(lambda self: hasattr(self.detector, "reconstruct"))
+    def reconstruct(self, X: Table) -> pd.DataFrame:
+        """The rows as the last fit rebuilds them."""
+        rows = self._validate(X)
+        return self._frame(self.detector_.reconstruct(rows).to_numpy(), like=X)
+
+    @available_if(lambda self: hasattr(self.detector, "log_density"))
+    def log_density(self, X: Table) -> Array:
+        """The log density under the last fit."""
+        rows = self._validate(X)
+        return self.detector_.log_density(rows)
