@@ -4,6 +4,7 @@ import warnings
 
 import numpy as np
 from sklearn.mixture import GaussianMixture
+from threadpoolctl import threadpool_limits
 
 from ..progress import progress
 from .base import DensityDetector
@@ -64,8 +65,9 @@ class GMMDetector(DensityDetector):
         if size == 1:
             return mixture.fit(Z)
         for _ in range(REFITS):
-            with warnings.catch_warnings():  # too few distinct rows: met below, by a smaller fit
-                warnings.filterwarnings("ignore", "Number of distinct clusters")
+            # EM alternates between NumPy's and SciPy's thread pools, which slow each other down.
+            with threadpool_limits(1), warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Number of distinct clusters")  # handled below
                 owner = mixture.fit_predict(Z)
             collapsed = [k for k in range(size) if _has_collapsed(Z[owner == k], len(Z) / size)]
             if not collapsed:

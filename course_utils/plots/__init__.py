@@ -1,0 +1,54 @@
+"""The figures of the course. These functions draw what they are given and never fit a detector.
+
+They return nothing, so that a figure is all that a cell shows. To put several side by side, pass
+each one an `ax` from `panels`.
+"""
+
+from .basic import bars, curves, heatmap, points
+from .density import (
+    bins_2d,
+    density_map,
+    discs,
+    histogram,
+    images,
+    kdeplot,
+    likelihood_surface,
+    mixture,
+)
+from .reconstruction import explained_variance, lines, member_sample, rebuilt_row, residuals
+from .scores import (
+    confusion,
+    precision_recall,
+    roc,
+    score_boxes,
+    score_distribution,
+    score_histograms,
+)
+from .style import panels
+
+__all__ = [
+    "bars",
+    "bins_2d",
+    "confusion",
+    "curves",
+    "density_map",
+    "discs",
+    "explained_variance",
+    "heatmap",
+    "histogram",
+    "images",
+    "kdeplot",
+    "likelihood_surface",
+    "lines",
+    "member_sample",
+    "mixture",
+    "panels",
+    "points",
+    "precision_recall",
+    "rebuilt_row",
+    "residuals",
+    "roc",
+    "score_boxes",
+    "score_distribution",
+    "score_histograms",
+]

@@ -1,0 +1,162 @@
+"""Part 2: histograms, kernels, density maps, mixtures and images."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.patches import Circle, Ellipse
+from numpy.typing import ArrayLike
+
+from ..detectors.checks import Array, Table
+from .basic import column_names, ring, scatter
+from .style import CLASSES, INK, SERIES, SQUARE, UNLABELLED, canvas, finish
+
+SHADES = LinearSegmentedColormap.from_list("density", ["white", "#C9B6DB", "#6A3D9A"])
+BLEND = LinearSegmentedColormap.from_list("responsibility", [SERIES[1], "#D9D9D9", SERIES[0]])
+
+
+def histogram(
+    values: ArrayLike,
+    edges: ArrayLike | int,
+    label: str,
+    *,
+    density: bool = True,
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> None:
+    """A histogram of one column, scaled to integrate to one unless `density` is False."""
+    ax = canvas(ax)
+    heights, edges = np.histogram(values, edges, density=density)
+    ax.stairs(heights, edges, fill=True, color=UNLABELLED, alpha=0.45)
+    finish(ax, label, "density" if density else "count", title)
+
+
+def bins_2d(X: Table, bins: int, *, hexagons: bool = False, ax: Axes | None = None) -> None:
+    """Counts of 2-D rows in square or hexagonal bins."""
+    ax = canvas(ax, SQUARE)
+    first, second = np.asarray(X).T
+    if hexagons:
+        cells: Any = ax.hexbin(first, second, gridsize=bins, cmap=SHADES)
+    else:
+        cells = ax.hist2d(first, second, bins=bins, cmap=SHADES)[3]
+    plt.colorbar(cells, ax=ax, label="rows in the bin")
+    xlabel, ylabel = column_names(X)
+    finish(ax, xlabel, ylabel, "hexagonal bins" if hexagons else "square bins")
+
+
+def discs(X: Table, centres: Array, h: float, *, title: str, ax: Axes | None = None) -> None:
+    """2-D rows, with a disc of radius `h` around each centre."""
+    ax = canvas(ax, SQUARE)
+    for centre in centres:
+        ax.add_patch(Circle(centre, h, color=SERIES[1], alpha=0.25 if len(centres) < 9 else 0.08))
+    scatter(ax, X)
+    if len(centres) < 9:
+        ax.plot(*centres.T, "+", color=INK, ms=12, mew=2)
+    ax.set_aspect("equal")
+    finish(ax, "$x_1$", "$x_2$", title)
+
+
+def evaluate(function: Callable[[Any], ArrayLike], X: Table) -> tuple[Array, Array, Array]:
+    """A function of 2-D rows on a grid that covers `X` with a margin."""
+    low, high = np.min(np.asarray(X), axis=0), np.max(np.asarray(X), axis=0)
+    first, second = np.meshgrid(*np.linspace(1.12 * low - 0.12 * high, 1.12 * high - 0.12 * low, 90).T)
+    grid = np.column_stack([first.ravel(), second.ravel()])
+    rows = type(X)(grid, columns=X.columns) if hasattr(X, "columns") else grid
+    return first, second, np.reshape(function(rows), first.shape)
+
+
+def density_map(
+    log_density: Callable[[Any], ArrayLike],
+    X: Table,
+    y: ArrayLike | None = None,
+    *,
+    top: float | None = None,
+    circle: Any = None,
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> None:
+    """A density as shading under its rows. Panels given the same `top` share one colour scale."""
+    ax = canvas(ax, (6.4, 4.6))
+    first, second, values = evaluate(log_density, X)
+    density = np.exp(values)
+    levels = np.linspace(0, top or density.max(), 13)
+    shading = ax.contourf(first, second, density, levels, cmap=SHADES, extend="max")
+    place = ax.get_subplotspec()
+    if top is None or (place and place.is_last_col()):
+        plt.colorbar(shading, ax=ax, label="density", ticks=levels[::4], format="%.2g")
+    scatter(ax, X, y, size=0 if y is not None else 5)
+    if circle is not None:
+        ring(ax, X, circle)
+    xlabel, ylabel = column_names(X)
+    finish(ax, xlabel, ylabel, title)
+
+
+def kdeplot(X: Table, *, ax: Axes | None = None) -> None:
+    """seaborn's own contour plot of a 2-D kernel density estimate, over the rows."""
+    ax = canvas(ax, SQUARE)
+    first, second = np.asarray(X).T
+    sns.kdeplot(x=first, y=second, color=SERIES[1], linewidths=1.3, ax=ax)
+    scatter(ax, X, size=8)
+    xlabel, ylabel = column_names(X)
+    finish(ax, xlabel, ylabel)
+
+
+def likelihood_surface(mus: Array, sigmas: Array, values: Array, *, ax: Axes | None = None) -> None:
+    """Contours of a log-likelihood with one row per σ and one column per μ, and its peak."""
+    ax = canvas(ax, (6.8, 4.6))
+    levels = np.floor(values.max()) + np.arange(-20, 3, 2)
+    shading = ax.contourf(mus, sigmas, values, levels, cmap=SHADES, extend="min")
+    plt.colorbar(shading, ax=ax, label="log-likelihood")
+    row, column = np.unravel_index(values.argmax(), values.shape)
+    ax.plot(mus[column], sigmas[row], "*", color="white", mec=INK, ms=18, label="maximum")
+    finish(ax, r"$\mu$", r"$\sigma$")
+
+
+def mixture(
+    X: Table,
+    means: Array,
+    covariances: Array | None = None,
+    responsibility: ArrayLike | None = None,
+    *,
+    title: str | None = None,
+    ax: Axes | None = None,
+) -> None:
+    """Components as ellipses at one and two deviations; rows by the first one's responsibility."""
+    alone, ax = ax is None, canvas(ax, (6.6, 4.6))
+    if responsibility is None:
+        scatter(ax, X)
+    else:
+        colors = np.asarray(responsibility, dtype=float)
+        dots = ax.scatter(*np.asarray(X).T, c=colors, cmap=BLEND, vmin=0, vmax=1, s=22)
+        place = ax.get_subplotspec()
+        if alone or (place and place.is_last_col()):
+            plt.colorbar(dots, ax=ax, label="responsibility of component 1")
+    ax.plot(*means.T, "X", color=INK, mec="white", ms=12)
+    ax.autoscale_view()
+    ax.autoscale(False)
+    for mean, covariance in zip(means, [] if covariances is None else covariances):
+        variances, axes = np.linalg.eigh(covariance)
+        angle = np.degrees(np.arctan2(axes[1, 0], axes[0, 0]))
+        for deviations in (1, 2):
+            width, height = 2 * deviations * np.sqrt(variances)
+            ax.add_patch(Ellipse(mean, width, height, angle=angle, fill=False, lw=1.4, color=INK))
+    xlabel, ylabel = column_names(X)
+    finish(ax, xlabel, ylabel, title)
+
+
+def images(strips: dict[str, Sequence[int]], pixels: Table, digits: Array, y: Array) -> None:
+    """One named strip of 8 × 8 images per list of rows, each captioned with its digit and class."""
+    figure = plt.figure(figsize=(11, 1.75 * len(strips)))
+    width = max(map(len, strips.values()))
+    for strip, (title, rows) in zip(np.ravel(figure.subfigures(len(strips))), strips.items()):
+        strip.suptitle(title, x=0.005, ha="left", fontsize=14)
+        for place, row in enumerate(rows):
+            ax, look = strip.add_subplot(1, width, place + 1), CLASSES[int(y[row])]
+            ax.imshow(np.asarray(pixels)[row].reshape(8, 8), cmap="Greys", vmin=0, vmax=16)
+            ax.set(xticks=[], yticks=[])
+            ax.set_xlabel(f"{'●▲'[int(y[row])]} {digits[row]}", color=look.color)
+            ax.spines[:].set(visible=True, color=look.color, linewidth=2)
