@@ -31,7 +31,8 @@ def scatter(ax: Axes, X: Table, y: ArrayLike | None = None, size: float = 0) -> 
     for label, look in enumerate(CLASSES):
         style: dict[str, Any] = {"color": look.color, "marker": look.marker, "label": look.name}
         rows = P[np.asarray(y) == label]
-        ax.scatter(*rows.T, s=size * (1 + label), alpha=0.6 + 0.3 * label, linewidths=0, **style)
+        area = 70 if len(rows) < 10 else size * (1 + label)
+        ax.scatter(*rows.T, s=area, alpha=0.6 + 0.3 * label, linewidths=0, **style)
 
 
 def ring(ax: Axes, X: Table, rows: Any, label: str | None = None) -> None:
@@ -92,11 +93,11 @@ def curves(
         sns.rugplot(x=np.ravel(rug), color=UNLABELLED, height=0.05, ax=ax)
     if "y" in log:
         ax.set_yscale("log")
+    elif np.asarray(values).dtype.kind == "i":
+        ax.yaxis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5, 10]))
     if "x" in log:
         ax.set_xscale("log")
-        ax.xaxis.set(
-            major_formatter=StrMethodFormatter("{x:g}"), minor_formatter=NullFormatter()
-        )
+        ax.xaxis.set(major_formatter=StrMethodFormatter("{x:g}"), minor_formatter=NullFormatter())
     elif x.dtype.kind == "i":
         ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     finish(ax, xlabel, ylabel, title)
@@ -125,8 +126,8 @@ def bars(
             hatch="///" if name == "anomaly" else None,
             edgecolor="white",
         )
-    for name, value in (level or {}).items():
-        (ax.axvline if horizontal else ax.axhline)(value, color=INK, ls="--", lw=1.5, label=name)
+    for dash, (name, value) in zip(("--", ":"), (level or {}).items()):
+        (ax.axvline if horizontal else ax.axhline)(value, color=INK, ls=dash, lw=1.5, label=name)
     step = 1 + len(frame) // 25
     (ax.yaxis if horizontal else ax.xaxis).set_ticks(places[::step], frame.index[::step])
     ax.yaxis.set_inverted(horizontal)

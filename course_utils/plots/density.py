@@ -31,6 +31,8 @@ def histogram(
     """A histogram of one column, scaled to integrate to one unless `density` is False."""
     ax = canvas(ax)
     heights, edges = np.histogram(values, edges, density=density)
+    used = np.flatnonzero(heights)
+    heights, edges = heights[used[0] : used[-1] + 1], edges[used[0] : used[-1] + 2]
     ax.stairs(heights, edges, fill=True, color=UNLABELLED, alpha=0.45)
     finish(ax, label, "density" if density else "count", title)
 
@@ -52,7 +54,7 @@ def discs(X: Table, centres: Array, h: float, *, title: str, ax: Axes | None = N
     """2-D rows, with a disc of radius `h` around each centre."""
     ax = canvas(ax, SQUARE)
     for centre in centres:
-        ax.add_patch(Circle(centre, h, color=SERIES[1], alpha=0.25 if len(centres) < 9 else 0.08))
+        ax.add_patch(Circle(centre, h, color=SERIES[1], alpha=0.4 if len(centres) < 9 else 0.03))
     scatter(ax, X)
     if len(centres) < 9:
         ax.plot(*centres.T, "+", color=INK, ms=12, mew=2)
@@ -63,7 +65,9 @@ def discs(X: Table, centres: Array, h: float, *, title: str, ax: Axes | None = N
 def evaluate(function: Callable[[Any], ArrayLike], X: Table) -> tuple[Array, Array, Array]:
     """A function of 2-D rows on a grid that covers `X` with a margin."""
     low, high = np.min(np.asarray(X), axis=0), np.max(np.asarray(X), axis=0)
-    first, second = np.meshgrid(*np.linspace(1.12 * low - 0.12 * high, 1.12 * high - 0.12 * low, 90).T)
+    first, second = np.meshgrid(
+        *np.linspace(1.12 * low - 0.12 * high, 1.12 * high - 0.12 * low, 90).T
+    )
     grid = np.column_stack([first.ravel(), second.ravel()])
     rows = type(X)(grid, columns=X.columns) if hasattr(X, "columns") else grid
     return first, second, np.reshape(function(rows), first.shape)
@@ -85,6 +89,7 @@ def density_map(
     density = np.exp(values)
     levels = np.linspace(0, top or density.max(), 13)
     shading = ax.contourf(first, second, density, levels, cmap=SHADES, extend="max")
+    ax.contour(first, second, density, levels[1::2], colors=SERIES[1], linewidths=0.6)
     place = ax.get_subplotspec()
     if top is None or (place and place.is_last_col()):
         plt.colorbar(shading, ax=ax, label="density", ticks=levels[::4], format="%.2g")
@@ -134,7 +139,7 @@ def mixture(
         dots = ax.scatter(*np.asarray(X).T, c=colors, cmap=BLEND, vmin=0, vmax=1, s=22)
         place = ax.get_subplotspec()
         if alone or (place and place.is_last_col()):
-            plt.colorbar(dots, ax=ax, label="responsibility of component 1")
+            plt.colorbar(dots, ax=ax, label="responsibility $r_{i1}$")
     ax.plot(*means.T, "X", color=INK, mec="white", ms=12)
     ax.autoscale_view()
     ax.autoscale(False)

@@ -85,10 +85,12 @@ def rebuilt_row(
     finish(ax, "column", "standardized value", title)
 
 
-def member_sample(rows: ArrayLike, columns: ArrayLike, *, title: str, ax: Axes | None = None) -> None:
+def member_sample(
+    rows: ArrayLike, columns: ArrayLike, *, title: str, ax: Axes | None = None
+) -> None:
     """Which cells of a table a bagging member sees, from masks of its rows and columns."""
     ax = canvas(ax, SQUARE)
     seen = np.outer(np.asarray(rows), np.asarray(columns))
     ax.pcolormesh(seen, cmap="Purples", vmin=-0.15, vmax=1.3, edgecolors="white", linewidth=0.5)
-    ax.yaxis.set_inverted(True)
-    finish(ax, "column", "row", title)
+    ax.set(xticks=[], yticks=[])
+    finish(ax, "columns", "rows", title)

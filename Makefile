@@ -1,0 +1,30 @@
+# `make lab` and `make test` set everything up on first use. Choose a Python with PYTHON=...
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: lab test lint notebooks
+
+lab: .venv/course  ## open JupyterLab on the first lesson
+	$(BIN)/jupyter lab notebooks/00_start_here.ipynb --ServerApp.root_dir=. $(ARGS)
+
+test: .venv/course  ## execute every lesson and run every test
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 $(ARGS)
+
+lint: .venv/lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+notebooks: .venv/course  ## execute the lessons and store their outputs
+	$(BIN)/python tools/rebuild.py $(ARGS)
+
+.venv/course: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "The course needs Python 3.11 or later: make lab PYTHON=python3.12")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -r requirements.txt -e .
+	touch $@
+
+# The optional extras of pyproject.toml, each installed when it is first needed.
+.venv/%: .venv/course
+	$(BIN)/python -m pip install --quiet -c requirements.txt -e ".[$*]"
+	touch $@

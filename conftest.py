@@ -1,0 +1,53 @@
+"""How the lessons and tests are run: offline, and with or without cardio."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+os.environ.update(COURSE_OFFLINE="1", COURSE_PROGRESS="0", COURSE_DATASET="")
+if folder := os.environ.get("COURSE_DATA"):  # kernels start in notebooks/, not here
+    os.environ["COURSE_DATA"] = str(Path(folder).expanduser().resolve())
+
+
+def cardio_is_here():
+    from course_utils import load_dataset
+
+    try:
+        load_dataset("cardio")
+    except FileNotFoundError:
+        return False
+    return True
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
+
+
+def pytest_collection_modifyitems(items):
+    if cardio_is_here():
+        return
+    lessons = {item.path for item in items if item.path.suffix == ".ipynb"}
+    on_cardio = {path for path in lessons if "lesson_data(" in path.read_text(encoding="utf-8")}
+    for item in items:
+        if item.path in on_cardio:
+            item.options["check"] = False
+        if item.get_closest_marker("cardio"):
+            item.add_marker(pytest.mark.skip(reason="needs cardio"))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", f"skipped under --no-skips: {report.longrepr}"
+    return report
+
+
+def pytest_terminal_summary(terminalreporter):
+    if not cardio_is_here():
+        terminalreporter.write_line(
+            "cardio is not on this computer, so the lessons that use it ran on breast_cancer and "
+            "their outputs were NOT compared. data/README.md says how to get it.",
+            yellow=True,
+        )

@@ -1,0 +1,21 @@
+import numpy as np
+import pytest
+from everything import DEFAULTS, VARIANTS
+from sklearn.base import clone
+
+from course_utils import load_dataset
+
+
+@pytest.fixture
+def R():
+    return np.random.default_rng(0).normal(size=(100, 3))
+
+
+@pytest.fixture(scope="session")
+def cardio():
+    return load_dataset("cardio")
+
+
+@pytest.fixture(params=DEFAULTS + VARIANTS, ids=repr)
+def detector(request):
+    return clone(request.param)

@@ -1,0 +1,18 @@
+"""One of each detector, for the tests that hold for all of them."""
+
+import course_utils as cu
+
+DEFAULTS = [
+    cu.PCADetector(),
+    cu.BaggedPCADetector(),
+    cu.HistogramDetector(),
+    cu.KDEDetector(),
+    cu.GaussianDetector(),
+    cu.GMMDetector(),
+    cu.Retrained(cu.GaussianDetector()),
+]
+VARIANTS = [
+    cu.KDEDetector(kernel="epanechnikov"),
+    cu.GaussianDetector("diagonal"),
+    cu.Retrained(cu.PCADetector(), rounds=2),
+]

@@ -1,0 +1,127 @@
+"""The reference results of lessons 00 to 05, and what their prose says about them."""
+
+import numpy as np
+import pytest
+from figures import stale_figures
+from lessons import LESSONS, run
+from pytest import approx
+from scipy.stats import rankdata
+
+from course_utils import BaggedPCADetector, PCADetector, Retrained, compare, hits
+
+pytestmark = pytest.mark.cardio
+
+
+@pytest.mark.parametrize("number", [n for n in LESSONS if n <= "05"])
+def test_stored_figures_are_current(number):
+    assert stale_figures(number) == []
+
+
+def test_00_the_baseline():
+    L = run("00")
+    assert L.results.loc["baseline"].tolist() == [107, 0.95, 0.6102]
+    assert L.auc == approx(0.95, abs=5e-5)
+    assert L.precisions[L.in_order == 1].mean() == approx(0.6102, abs=5e-5)
+    assert L.precision == L.recall == approx(3 / 5, abs=0.02)
+    assert L.false_positive_rate == approx(1 / 25, abs=0.003)
+    assert L.table.loc["normal", "flagged"] == L.table.loc["anomaly", "passed"]
+    assert L.results.loc["guessing", "average precision"] == approx(L.y.mean(), abs=0.02)
+    assert np.allclose(L.X.mean(), 0, atol=1e-6) and np.allclose(L.X.std(), 1, atol=1e-6)
+
+
+def test_01_the_toy_anomaly_is_seen_by_pca_alone():
+    L = run("01")
+    assert not L.toy_y[L.longest].any() and L.toy_y[L.gap.argmax()]
+
+
+def test_01_variance_and_rank():
+    L = run("01")
+    assert L.shares[:3] == approx([0.269831, 0.175787, 0.086894], abs=5e-7)
+    assert (L.k, L.rank) == (11, 20) and L.shares[:11].sum() == approx(0.899575, abs=5e-7)
+    assert np.allclose(L.exact, L.X)
+    histogram = L.X[["hist_width", "hist_min", "hist_max"]]
+    assert np.linalg.matrix_rank(histogram, tol=1e-5) == 2
+
+
+def test_01_pca_loses_because_the_anomalies_shape_it():
+    L = run("01")
+    baseline, pca = L.results.to_numpy()
+    assert pca[:2].tolist() == [66, 0.8416] and (pca < baseline).all()
+    assert hits(L.y, L.error, 177) == 67
+    assert L.owed[1] == approx(0.4, abs=0.02) and L.owed[:11].max() == approx(0.5, abs=0.07)
+    assert 107 < hits(L.y, L.clean) < 115
+
+
+def test_02_the_last_components():
+    L = run("02")
+    results = L.results
+    assert results.hits.tolist() == [107, 66, 122, 123] and hits(L.y, L.error, 177) == 123
+    assert results.AUC["components 4-21"] == 0.9455 < results.AUC["baseline"]
+    assert results["average precision"].iloc[2] > results["average precision"]["baseline"]
+    assert (L.sweep.min(), L.sweep.max(), L.sweep[-1]) == (106, 123, 107)
+    assert set(L.dropped[L.sweep.argsort()[-2:]]) == {3, 4}
+    assert L.toy_y[L.top].all()
+    extra = L.by_class["anomaly"] - L.by_class["normal"]
+    assert extra.argmax() == 0 and extra[:3].sum() > extra.sum() / 2
+
+
+def test_02_leakage_halves_and_units():
+    L = run("02")
+    chosen, judged = L.trials[["choosing half", "other half"]].mean()
+    assert 0.01 < chosen - judged < 0.02 and judged > 107 / 176 + 0.05
+    assert L.halves.hits["T²"] > L.halves.hits["Q"]
+    sank = np.flatnonzero(L.y)[L.T2[L.y == 1].argsort()[:20]]
+    assert (L.Q[sank] > L.Q.mean()).mean() > 0.5
+    assert (rankdata(L.error)[sank] < rankdata(L.energy.sum(axis=1))[sank]).mean() > 0.8
+    assert L.units.to_numpy().tolist() == [[122, 122], [41, 122]]
+
+
+def test_03_masking_and_its_cure():
+    L = run("03")
+    bent, mended = (np.degrees(np.arctan(v[1] / v[0])) for _, v in (L.fits["all rows"], L.refit))
+    assert bent == approx(20, abs=3) and abs(mended) < 2
+    assert L.after[-5:].min() > L.before[-5:].max() > L.before[:-5].max()
+
+
+def test_03_retraining_helps_a_little_on_cardio():
+    L = run("03")
+    assert L.kept.sum() == 1647 and L.y[L.kept].mean() / L.y.mean() == approx(1 / 3, abs=0.02)
+    assert L.results.hits.tolist() == [107, 122, 126, 123] and hits(L.y, L.second_pass, 177) == 127
+    assert L.results.AUC.iloc[2] == 0.9551 > L.results.AUC["baseline"]
+    growth = L.second_pass / L.first_pass
+    assert np.median(growth[L.y == 1]) > np.median(growth[L.y == 0])
+    last, first = L.sweeps.values()
+    assert max(map(max, last.values())) <= 126 and np.mean(last["keep 0.7"][1:]) < 122
+    assert first["keep 0.95"][-1] + 24 < first["keep 0.7"][-1] <= max(first["keep 0.7"]) < 107
+    assert len(PCADetector(0.9).fit(L.X).components_) == 12
+
+
+def test_03_retraining_hurts_on_shuttle():
+    L = run("03")
+    assert (
+        L.shuttle_hits[:2] == [3337, 2335] and L.shuttle_hits[2] > 3300 > 2400 > L.shuttle_hits[3]
+    )
+    assert (L.where.idxmax() + 1).tolist() == [1, 6]
+    assert hits(L.shuttle.y, L.everywhere.training_scores_) > 3300
+    second = Retrained(L.recipe, rounds=2).fit(L.shuttle.X)
+    assert L.shuttle.y[second.kept_].sum() > 500
+
+
+def test_04_one_member_is_a_lottery():
+    L = run("04")
+    assert 2 < max(L.lottery) / min(L.lottery) < 3
+    rng = np.random.default_rng(0)
+    without_first = np.array([0 in rng.permutation(L.d)[L.d // 2 :] for _ in range(200)])
+    assert np.mean(without_first == (np.array(L.lottery) > 90)) > 0.95
+    assert np.ptp(L.growth[:, -1]) < np.ptp(L.growth[:, 0]) / 4
+
+
+def test_04_the_ensemble_is_nearly_the_baseline():
+    L = run("04")
+    assert L.distinct == approx(0.632, abs=0.01) and L.agreement > 0.999
+    assert np.corrcoef(L.baseline, L.bagged)[0, 1] == approx(0.995, abs=0.001)
+    assert np.allclose(L.forms.mean(axis=0), np.eye(L.d) / 2, atol=0.07)
+    seeds = {s: BaggedPCADetector(random_state=s).fit(L.X).training_scores_ for s in range(10)}
+    results = compare(L.y, seeds)
+    assert results.hits.between(101, 106).all() and results.hits.min() > np.mean(L.lottery)
+    assert results.AUC.mean() == approx(0.948, abs=0.001)

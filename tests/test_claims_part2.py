@@ -1,0 +1,110 @@
+"""The reference results of lessons 06 to 08, and what their prose says about them."""
+
+import numpy as np
+import pytest
+from figures import stale_figures
+from lessons import run
+from pytest import approx
+from scipy.integrate import quad
+from sklearn.metrics import roc_auc_score
+
+from course_utils import GMMDetector, hits
+
+
+@pytest.mark.parametrize("number", ["06", "07", "08"])
+def test_stored_figures_are_current(number):
+    assert stale_figures(number) == []
+
+
+def test_06_histograms():
+    L = run("06")
+    assert (L.density * L.volume).sum() == approx(1)
+    assert L.alone[0] < 0.01 and L.alone[5] > 0.95
+    level, split = (np.histogram(L.values, o + 2.5 * np.arange(-1, 4))[0] for o in (0, 1.2))
+    assert level.min() > 0.9 * level.max() and split[1] < split[0] / 3
+    assert np.corrcoef(L.histogram_score(L.blobs, 12), L.packaged)[0, 1] > 0.999
+
+
+def test_06_kernels_and_bandwidths():
+    L = run("06")
+    for K in L.kernels.values():
+        rings = quad(lambda u, K=K: 2 * np.pi * u * K(np.float64(u)), 0, 9, points=[1])
+        assert rings[0] == approx(1)
+    assert L.scott / L.best == approx(2, abs=0.15)
+    assert np.argmax(L.both["included"]) == 0 < np.argmax(L.held_out) < len(L.widths) - 1
+    gap, group = np.exp(L.fitted("gaussian", 2.5).log_density(L.queries[::-1]))
+    assert gap > 0.85 * group
+    assert (L.error < L.error[-1]).mean() < 0.8 and (L.surprise < L.surprise[-1]).mean() > 0.97
+
+
+@pytest.mark.cardio
+def test_06_densities_lose_on_cardio_until_the_rows_are_clean():
+    L = run("06")
+    assert L.results.hits.tolist() == [107, 89, 36] and hits(L.y, L.clean) > 115
+
+
+def test_07_likelihood():
+    L = run("07")
+    assert L.errors["fitted bell"][1] < L.errors["KDE"][-1]
+    assert max(L.guesses.values(), key=lambda guess: L.log_likelihood(*guess)) == (4.5, 1.6)
+    row, column = np.unravel_index(L.surface.argmax(), L.surface.shape)
+    assert (L.mus[column], L.sigmas[row]) == approx((L.x.mean(), L.x.std()), abs=0.05)
+    assert L.samples.var(axis=1).mean() == approx(4 / 5, abs=0.01)
+
+
+def test_07_old_faithful():
+    L = run("07")
+    weights, means, _ = L.model
+    assert L.single.log_density(L.geyser).sum() == approx(-1289.797, abs=5e-4)
+    assert L.climb[-1] == approx(-1130.264, abs=5e-4) and (np.diff(L.climb) > -1e-9).all()
+    assert means.ravel() == approx([2.036, 54.479, 4.290, 79.968], abs=5e-4)
+    assert weights == approx([0.356, 0.644], abs=5e-4)
+    assert min(L.bic) == L.bic[1] == approx(2322.19, abs=5e-3)
+    assert 1 <= (L.R.max(axis=1) < 0.99).sum() <= 2
+
+
+def test_07_k_means_and_collapse():
+    L = run("07")
+    moved = L.kmeans.labels_ != L.R.argmax(axis=1)
+    assert 1 < moved.sum() < 8 and (L.kmeans.labels_[moved] == 0).all()
+    assert L.difference < 1e-3
+    assert L.naive.score_samples(L.spoiled).argmax() == L.guarded.training_scores_.argmax() == 272
+
+
+@pytest.mark.cardio
+def test_07_better_models_are_worse_detectors_on_cardio():
+    L = run("07")
+    assert (L.results.diff().iloc[1:] < 0).all(axis=None)
+    mixture = GMMDetector().fit(L.data.X)
+    owner = mixture._mixture.predict(mixture._standardize(L.data.X.to_numpy()))
+    assert max(L.data.y[owner == k].mean() for k in set(owner)) > 0.5
+
+
+def test_08_three_densities():
+    L = run("08")
+    assert (len(L.train), (L.y == 0).sum(), L.y.sum()) == (1133, 486, 178)
+    assert L.results.AUC.tolist()[:3] == [0.8157, 0.9351, 0.9701] and L.results.AUC.iloc[3] < 0.6
+    piled = [L.y[score >= np.quantile(score, 0.97)] for score in L.scores.values()]
+    assert not piled[0].any() and not any(pile.all() for pile in piled)
+    assert not any(L.y[score.argmax()] for score in L.scores.values())
+    assert L.digit[L.ranked[:6]].all() and (L.digit[L.ranked[-10:]] == 1).all()
+
+
+def test_08_scaling_does_the_harm():
+    L = run("08")
+    assert (L.spread == 0).sum() == 5 and L.Z_test.max() > 24
+    assert roc_auc_score(L.y, L.raw) == approx(0.998, abs=5e-4)
+
+
+def test_08_luck():
+    L = run("08")
+    assert (L.starts.min(), L.starts.max()) == approx((0.77, 0.94), abs=5e-3)
+    assert (L.starts < 0.9351).sum() >= 8 and L.starts.min() < 0.8157 < L.starts.median()
+    assert (L.aucs.idxmax(axis=1) == "KDE").sum() == 48 and (L.by_digit.idxmax() == "KDE").all()
+
+
+def test_08_the_tree_is_inexact():
+    L = run("08")
+    assert roc_auc_score(L.y, L.exact) == approx(0.9708, abs=5e-5)
+    assert roc_auc_score(L.y, L.tree) == approx(0.26, abs=0.05)
+    assert (L.tree < L.exact / 2)[L.y == 1].mean() > 0.5

@@ -1,0 +1,88 @@
+"""What every detector promises."""
+
+import pickle
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from everything import DEFAULTS
+from sklearn.base import BaseEstimator, clone
+from sklearn.exceptions import NotFittedError
+from sklearn.utils.estimator_checks import check_estimator
+
+import course_utils
+
+
+def test_every_exported_detector_is_under_test():
+    exported = {getattr(course_utils, name) for name in course_utils.__all__}
+    classes = {each for each in exported if isinstance(each, type)}
+    assert {each for each in classes if issubclass(each, BaseEstimator)} == set(map(type, DEFAULTS))
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("estimator", DEFAULTS, ids=repr)
+def test_scikit_learn_estimator_checks(estimator):
+    results = check_estimator(estimator, on_fail=None)
+    assert len(results) > 30
+    assert {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"} == {}
+
+
+def test_signs_and_threshold(detector, R):
+    detector.set_params(contamination=0.05).fit(R)
+    scores = detector.anomaly_score(R)
+    assert np.allclose(scores, detector.training_scores_)
+    assert detector.is_anomaly(R).sum() == 5
+    assert np.array_equal(detector.is_anomaly(R), scores > detector.threshold_)
+    assert np.array_equal(detector.score_samples(R), -scores)
+    assert np.array_equal(detector.predict(R) == -1, detector.is_anomaly(R))
+    assert np.array_equal(detector.decision_function(R) < 0, detector.is_anomaly(R))
+
+
+def test_farther_is_stranger_without_ties(detector, R):
+    scores = detector.fit(R).anomaly_score(np.outer([8, 20, 100, 1e4], [1, -2, 1.5]))
+    assert np.isfinite(scores).all() and (np.diff(scores) > 0).all()
+    assert scores[0] > detector.training_scores_.max()
+
+
+def test_labels_are_not_read_and_input_is_not_changed(detector, R):
+    original = R.copy()
+    with_labels = clone(detector).fit(R, np.arange(100) % 2).anomaly_score(R)
+    assert np.array_equal(with_labels, detector.fit(R).anomaly_score(R))
+    assert np.array_equal(R, original)
+
+
+def test_refit_forgets_and_pickle_remembers(detector, R):
+    fresh = clone(detector).fit(R)
+    again = pickle.loads(pickle.dumps(detector.fit(R[:40] * 5).fit(R)))
+    assert again.threshold_ == fresh.threshold_
+    assert np.array_equal(again.anomaly_score(R + 1), fresh.anomaly_score(R + 1))
+
+
+@pytest.mark.parametrize("column", list("abcdef"))
+def test_explain_points_at_a_planted_column(detector, column):
+    rng = np.random.default_rng(1)
+    values = rng.normal(size=(300, 1)) + 0.4 * rng.normal(size=(300, 6))
+    X = pd.DataFrame(values * [1, 10, 100, 1, 0.1, 5], columns=list("abcdef"))
+    row = X.iloc[[3]].copy()
+    row[column] += 9 * X[column].std()
+    parts = detector.fit(X).explain(row)
+    assert parts.index.equals(row.index) and parts.columns.equals(X.columns)
+    assert parts.loc[3].idxmax() == column
+
+
+def test_small_integers_do_not_overflow(detector):
+    X = np.random.default_rng(0).integers(0, 255, size=(80, 3))
+    as_bytes = clone(detector).fit(X.astype(np.uint8)).training_scores_
+    assert np.allclose(as_bytes, detector.fit(X.astype(float)).training_scores_)
+
+
+def test_unfitted(detector, R):
+    with pytest.raises(NotFittedError):
+        detector.anomaly_score(R)
+
+
+def test_importing_the_package_does_not_import_matplotlib():
+    code = "import sys, course_utils; sys.exit('matplotlib' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

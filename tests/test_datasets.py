@@ -1,0 +1,113 @@
+import dataclasses
+import hashlib
+import http.server
+import threading
+from functools import partial
+
+import numpy as np
+import pytest
+import scipy.io
+
+from course_utils import datasets, lesson_data, load_dataset
+
+SIZES = {"shuttle": (49097, 9, 3511), "breast_cancer": (393, 30, 36), "digits": (1797, 64, 178)}
+
+
+@pytest.mark.parametrize("name", SIZES)
+def test_embedded_sets(name):
+    data = load_dataset(name)
+    assert (*data.X.shape, data.y.sum()) == SIZES[name]
+    assert (data.X.dtypes == "float64").all() and data.description
+
+
+def test_unlabelled_and_unknown_sets():
+    assert load_dataset("faithful").y is None
+    with pytest.raises(ValueError, match="no labels"):
+        lesson_data("faithful")
+    with pytest.raises(ValueError, match="Choose from: cardio"):
+        load_dataset("kardio")
+
+
+@pytest.mark.cardio
+def test_cardio_agrees_with_scipy(cardio):
+    expected = scipy.io.loadmat(datasets._locate("cardio"))
+    assert np.array_equal(cardio.X, expected["X"]) and cardio.y.sum() == 176
+
+
+@pytest.fixture
+def bare(tmp_path, monkeypatch):
+    """A computer that has neither cardio nor speech."""
+    monkeypatch.setenv("COURSE_DATA", str(tmp_path))
+    monkeypatch.setattr(datasets, "DATA", tmp_path / "data")
+    monkeypatch.setattr(datasets.pooch, "os_cache", lambda _: tmp_path / "cache")
+    return tmp_path
+
+
+@pytest.fixture
+def served(bare, monkeypatch):
+    """A stand-in for cardio on a loopback server, with downloads turned on."""
+    file = bare / "site" / "cardio.mat"
+    file.parent.mkdir()
+    content = {"X": np.full((1831, 21), 200, np.uint8), "y": 1.0 * (np.arange(1831) < 176)[:, None]}
+    scipy.io.savemat(file, content)
+    handler = partial(http.server.SimpleHTTPRequestHandler, directory=file.parent)
+    with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}/cardio.mat"
+        sha256 = hashlib.sha256(file.read_bytes()).hexdigest()
+        remote = dataclasses.replace(datasets.REMOTE["cardio"], url=url, sha256=sha256)
+        monkeypatch.setitem(datasets.REMOTE, "cardio", remote)
+        monkeypatch.setenv("COURSE_OFFLINE", "0")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        yield file
+        server.shutdown()
+
+
+def test_download_happens_once(served):
+    assert (load_dataset("cardio").X ** 2).iloc[0, 0] == 40_000
+    served.unlink()
+    assert load_dataset("cardio").y.sum() == 176
+
+
+def test_download_with_the_wrong_checksum_is_not_kept(served, bare):
+    served.write_bytes(b"a login page")
+    with pytest.raises(FileNotFoundError, match="wrong checksum"):
+        load_dataset("cardio")
+    assert not list((bare / "cache").iterdir())
+
+
+def test_failed_download_says_where_to_put_the_file(served):
+    served.unlink()
+    with pytest.raises(FileNotFoundError, match=r"download failed.*save it as .*cardio\.mat"):
+        load_dataset("cardio")
+
+
+def test_offline_makes_no_download(served, monkeypatch):
+    monkeypatch.setenv("COURSE_OFFLINE", "1")
+    with pytest.raises(FileNotFoundError, match="COURSE_OFFLINE"):
+        load_dataset("cardio")
+
+
+def test_lessons_fall_back_with_a_notice(bare, capsys):
+    assert lesson_data().name == "breast_cancer"
+    assert "its text describes cardio" in capsys.readouterr().out
+
+
+def test_an_instructor_can_choose_the_set(monkeypatch):
+    monkeypatch.setenv("COURSE_DATASET", "digits")
+    assert lesson_data().name == "digits"
+
+
+def test_speech_is_checked_by_shape(bare):
+    np.savez(bare / "speech.npz", X=np.zeros((3686, 400)), y=np.arange(3686) < 61)
+    assert load_dataset("speech").X.shape == (3686, 400)
+    np.savez(bare / "speech.npz", X=np.zeros((10, 400)), y=np.zeros(10))
+    with pytest.raises(ValueError, match=r"has shape \(10, 400\)"):
+        load_dataset("speech")
+
+
+def test_truncated_file(bare):
+    scipy.io.savemat(bare / "cardio.mat", {"X": np.ones((50, 3))})
+    (bare / "cardio.mat").write_bytes((bare / "cardio.mat").read_bytes()[:300])
+    with pytest.raises(ValueError, match="cut short"):
+        load_dataset("cardio")

@@ -1,0 +1,57 @@
+"""What nbval does not check about the stored notebooks, and that nbval itself is strict."""
+
+import importlib.util
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from lessons import LESSONS, ROOT, cells, execute
+
+ON_CARDIO = [n for n, path in LESSONS.items() if "lesson_data(" in path.read_text(encoding="utf-8")]
+
+
+@pytest.mark.parametrize("number", LESSONS)
+def test_every_cell_is_executed_and_fully_shown(number):
+    code = cells(number, "code")
+    assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
+    assert LESSONS[number].stat().st_size < 1_000_000
+    for cell in code:
+        assert "nbval-skip" not in cell.metadata.get("tags", [])
+        for output in cell.outputs:
+            assert output.output_type != "error" and output.get("name") != "stderr"
+            assert "<td>...</td>" not in output.get("data", {}).get("text/html", "")
+
+
+@pytest.mark.parametrize("number", LESSONS)
+def test_every_figure_has_alt_text(number):
+    drawn = [c for c in cells(number, "code") if "image/png" in str(c.outputs)]
+    assert drawn and all(len(cell.metadata.get("alt", "")) > 30 for cell in drawn)
+
+
+@pytest.mark.parametrize("number", ON_CARDIO)
+def test_lesson_runs_on_the_stand_in_for_cardio(number, monkeypatch):
+    monkeypatch.setenv("COURSE_DATASET", "breast_cancer")
+    assert "NOTICE: this lesson is running on breast_cancer" in execute(number).printed
+    assert not re.search(r"\b(176|1831)\b", "".join(cell.source for cell in cells(number, "code")))
+
+
+@pytest.mark.cardio
+def test_a_changed_number_fails(tmp_path):
+    text = LESSONS["00"].read_text(encoding="utf-8")
+    (tmp_path / "changed.ipynb").write_text(text.replace("hits 107", "hits 108"), encoding="utf-8")
+    command = [sys.executable, "-m", "pytest", "-c", "pyproject.toml", tmp_path / "changed.ipynb"]
+    result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert "1 failed" in result.stdout and "hits 108" in result.stdout
+
+
+@pytest.mark.cardio
+def test_rebuilding_twice_changes_nothing(tmp_path):
+    spec = importlib.util.spec_from_file_location("rebuild", ROOT / "tools" / "rebuild.py")
+    spec.loader.exec_module(tool := importlib.util.module_from_spec(spec))
+    copy = shutil.copytree(ROOT / "notebooks", tmp_path / "notebooks") / LESSONS["00"].name
+    tool.rebuild(copy)
+    once = copy.read_bytes()
+    tool.rebuild(copy)
+    assert copy.read_bytes() == once
