@@ -20,6 +20,7 @@ def stale_figures(number):
     for cell in cells(number, "code"):
         stored = [o.data["image/png"] for o in cell.outputs if "image/png" in o.get("data", ())]
         for png, figure in zip(stored, run(number).figures[cell.id], strict=True):
+            figure.draw_without_rendering()  # Jupyter, too, lays a figure out before it saves it
             figure.savefig(fresh := io.BytesIO(), format="png", bbox_inches="tight")
             difference = thumbnail(base64.b64decode(png)) - thumbnail(fresh.getvalue())
             if np.abs(difference).mean() > TOLERANCE:

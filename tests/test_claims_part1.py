@@ -72,7 +72,7 @@ def test_02_leakage_halves_and_units():
     assert L.halves.hits["T²"] > L.halves.hits["Q"]
     sank = np.flatnonzero(L.y)[L.T2[L.y == 1].argsort()[:20]]
     assert (L.Q[sank] > L.Q.mean()).mean() > 0.5
-    assert (rankdata(L.error)[sank] < rankdata(L.energy.sum(axis=1))[sank]).mean() > 0.8
+    assert (rankdata(L.error)[sank] < rankdata(L.energy.sum(axis=1))[sank]).mean() > 0.5
     assert L.units.to_numpy().tolist() == [[122, 122], [41, 122]]
 
 

@@ -11,7 +11,7 @@ from course_utils import GMMDetector, KDEDetector, PCADetector
 
 def test_score_is_the_reconstruction_error():
     X = [[t, t] for t in range(-5, 6)] + [[1, -1]]
-    assert PCADetector(1).fit(X).training_scores_.argmax() == 11
+    assert PCADetector(1, contamination=0.05).fit(X).training_scores_.argmax() == 11
     assert cu.pca_reconstruction(X, components=1)[1].argmax() == 11
 
 

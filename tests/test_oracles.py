@@ -31,6 +31,7 @@ def test_pca(seed):
     for units, scale in {"original": 1, "standardized": X.std(axis=0)}.items():
         scores = cu.PCADetector([2, 4, 5], units).fit(X).anomaly_score(new)
         assert np.allclose(scores, (((new - expected) / scale) ** 2).mean(axis=1))
+        assert np.allclose(cu.PCADetector([2, 4, 5], units).fit(X).explain(new).sum(axis=1), scores)
 
 
 @pytest.mark.parametrize("n, d", [(90, 6), (1203, 6), (150, bagging.NARROW + 3)])
@@ -72,11 +73,12 @@ def test_gaussian(covariance):
 def test_mixture_of_separate_groups_is_their_weighted_gaussians():
     groups = [table(0, 200, 2), table(1, 100, 2) + 400]
     X = np.vstack(groups)
-    bells = [stats.multivariate_normal(g.mean(axis=0), np.cov(g.T, bias=True)) for g in groups]
+    floor = 1e-6 * np.diag(X.var(axis=0))
+    bells = [stats.multivariate_normal(g.mean(0), np.cov(g.T, bias=True) + floor) for g in groups]
     expected = logsumexp([bell.logpdf(X) for bell in bells], b=[[2 / 3], [1 / 3]], axis=0)
     detector = cu.GMMDetector().fit(X)
     assert detector.n_components_ == 2
-    assert np.allclose(detector.log_density(X), expected, atol=0.2)
+    assert np.allclose(detector.log_density(X), expected)
 
 
 def test_mixture_on_old_faithful():

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from ..progress import blocks, progress
 from .base import Detector, TiesWarning
-from .checks import Array, Table, require_count
+from .checks import Array, Table, require_count, require_flag
 from .linalg import ROUND_OFF, symmetric_power
 
 ROW_SHARE = 0.632  # 1 - 1/e: the share of distinct rows in a bootstrap sample
@@ -150,6 +150,7 @@ class BaggedPCADetector(Detector):
 
     def _fit(self, Z: Array) -> None:
         require_count("n_estimators", self.n_estimators)
+        require_flag("verbose", self.verbose)
         n, d = Z.shape
         order, draws = draw(n, d, self.n_estimators, self.random_state)
         # Moments taken about a typical row stay accurate when an outlier has dragged the mean.
@@ -157,8 +158,8 @@ class BaggedPCADetector(Detector):
         table = (NarrowTable if d <= NARROW else WideTable)(self._lift(Z[order]), min(n, PACKETS))
         self._form = np.zeros((d + 1, d + 1))
         for members in progress(blocks(self.n_estimators, table.batch), "Bagging", self.verbose):
-            packets, columns, lots = (choice[members] for choice in draws)
-            W = residual_maps(table.moments(packets), columns, lots)
+            moments = table.moments(draws.packets[members])
+            W = residual_maps(moments, draws.columns[members], draws.lots[members])
             mean, variance = table.error_statistics(W)
             informative = variance > ROUND_OFF * (1 + mean**2)
             weight = informative / np.sqrt(np.where(informative, variance, 1)) / self.n_estimators

@@ -13,7 +13,7 @@ from sklearn.base import BaseEstimator, OutlierMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..progress import blocks, progress
-from .checks import Array, Table, is_between, match_columns, require, to_numbers
+from .checks import Array, Table, is_between, match_columns, require, require_count, to_numbers
 
 # A column that never varied has no spread of its own. We lend it this one, in the column's units,
 # so that a new row which differs there scores very high, yet not infinitely high.
@@ -45,8 +45,10 @@ class Detector(OutlierMixin, BaseEstimator):
         share = self.contamination
         valid = is_between(share, 0, 0.5) or share == 0.5
         require(valid, "contamination", "above 0 and at most 0.5", share)
+        if (seed := getattr(self, "random_state", None)) is not None:
+            require_count("random_state", seed, least=0)
         for name in ("training_scores_", "threshold_"):
-            vars(self).pop(name, None)
+            self.__dict__.pop(name, None)
         self._training_rows = self._validate(X, fitting=True).copy()
         self._fit_rows(self._training_rows)
         if len(self._training_rows) <= self._eager_rows:
@@ -183,9 +185,6 @@ class ReconstructionDetector(Detector):
 
     def _rebuild(self, Z: Array) -> Array:
         raise NotImplementedError
-
-    def _score(self, Z: Array) -> Array:
-        return self._explain(Z).sum(axis=1)
 
     def _rebuild_rows(self, X: Array) -> Array:
         rebuilt = np.zeros_like(X)

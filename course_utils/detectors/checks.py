@@ -33,6 +33,11 @@ def require_count(name: str, found: Any, least: int = 1) -> None:
     require(is_whole(found) and found >= least, name, f"a whole number, {least} or more", found)
 
 
+def require_flag(name: str, found: object) -> None:
+    """Refuse an argument that is not True or False."""
+    require(isinstance(found, bool | np.bool_), name, "True or False", found)
+
+
 def require_choice(name: str, found: object, *choices: str) -> None:
     """Refuse an argument that is not one of `choices`."""
     allowed = " or ".join(map(repr, choices))

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..progress import blocks, progress
 from .base import DensityDetector
-from .checks import Array, is_between, require, require_choice, require_count
+from .checks import Array, is_between, require, require_choice, require_count, require_flag
 from .kernels import KERNELS, Reference, bells, deviation, log_volume
 
 CANDIDATES = np.geomspace(1 / 10, 3, 20)  # the bandwidths that "cv" tries, as multiples of Scott's
@@ -62,7 +62,7 @@ class KDEDetector(DensityDetector):
         h, flag = self.bandwidth, self.standardize
         given = is_between(h, 0, math.inf)
         require(given or str(h) in ("cv", "scott"), "bandwidth", "'cv', 'scott' or above 0", h)
-        require(isinstance(flag, bool | np.bool_), "standardize", "True or False", flag)
+        require_flag("standardize", flag)
         scale = super()._scale(spread if flag else np.ones_like(spread))
         return np.where(self.varying_, scale, float(h)) if given else scale
 

@@ -83,7 +83,8 @@ class GMMDetector(DensityDetector):
     def _explain(self, Z: Array) -> Array:
         responsibilities = self._mixture.predict_proba(Z).T[..., None]
         components = zip(responsibilities, self._mixture.means_, self._whiteners)
-        return sum(0.5 * share * ((Z - mean) @ whiten) ** 2 for share, mean, whiten in components)
+        parts = [share * ((Z - mean) @ whiten) ** 2 for share, mean, whiten in components]
+        return 0.5 * np.sum(parts, axis=0)
 
 
 def _has_collapsed(rows: Array, fair_share: float) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.preprocessing import normalize
 
 from .base import ReconstructionDetector, TiesWarning
 from .checks import Array, Table, is_between, is_whole, require, require_choice
@@ -28,7 +29,7 @@ class PCADetector(ReconstructionDetector):
         contamination: The share of the fitted rows that `is_anomaly` flags.
 
     >>> X = [[t, t] for t in range(-5, 6)] + [[1, -1]]
-    >>> int(PCADetector(components=1).fit(X).training_scores_.argmax())
+    >>> int(PCADetector(components=1, contamination=0.05).fit(X).training_scores_.argmax())
     11
     """
 
@@ -80,11 +81,21 @@ class PCADetector(ReconstructionDetector):
     def _rebuild(self, Z: Array) -> Array:
         return Z @ self.components_.T @ self.components_
 
+    def _weights(self) -> Array | float:
+        return self.scale_[self.varying_] ** 2 if self.units == "original" else 1.0
+
+    def _score(self, Z: Array) -> Array:
+        return ((Z - self._rebuild(Z)) ** 2 * self._weights()).mean(axis=1)
+
     def _explain(self, Z: Array) -> Array:
-        residual = Z - self._rebuild(Z)
-        if self.units == "original":
-            residual *= self.scale_[self.varying_]
-        return residual**2 / Z.shape[1]
+        """The score, shared out by each value times the score's slope in that value.
+
+        Squared residuals would mislead: one bad value drags the projection along, and so leaves
+        residuals in innocent columns that can be larger than its own.
+        """
+        weighted = (Z - self._rebuild(Z)) * self._weights()
+        blame = (Z * (weighted - self._rebuild(weighted))).clip(min=0)
+        return normalize(blame, "l1") * self._score(Z)[:, None]
 
 
 def pca_reconstruction(
@@ -94,7 +105,8 @@ def pca_reconstruction(
 
     Returns the rebuilt rows and each row's mean squared error, both in original units.
 
-    >>> rebuilt, error = pca_reconstruction([[0, 0], [1, 1], [2, 2]], [[2, 0]], components=1)
+    >>> X = [[0, 0], [1, 2], [2, 1], [3, 3]]
+    >>> rebuilt, error = pca_reconstruction(X, [[2, 0]], components=1)
     >>> rebuilt.round(6).to_numpy().tolist(), error.round(6).tolist()
     ([[1.0, 1.0]], [1.0])
     """

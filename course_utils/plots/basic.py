@@ -26,20 +26,22 @@ def scatter(ax: Axes, X: Table, y: ArrayLike | None = None, size: float = 0) -> 
     P = np.asarray(X)
     size = size or float(np.clip(6000 / len(P), 9, 40))
     if y is None:
-        ax.scatter(*P.T, s=size, color=UNLABELLED, alpha=0.7, linewidths=0)
+        ax.scatter(P[:, 0], P[:, 1], s=size, color=UNLABELLED, alpha=0.7, linewidths=0)
         return
     for label, look in enumerate(CLASSES):
         style: dict[str, Any] = {"color": look.color, "marker": look.marker, "label": look.name}
         rows = P[np.asarray(y) == label]
         area = 70 if len(rows) < 10 else size * (1 + label)
-        ax.scatter(*rows.T, s=area, alpha=0.6 + 0.3 * label, linewidths=0, **style)
+        ax.scatter(rows[:, 0], rows[:, 1], s=area, alpha=0.6 + 0.3 * label, linewidths=0, **style)
 
 
 def ring(ax: Axes, X: Table, rows: Any, label: str | None = None) -> None:
     """Circle some rows."""
     P = np.atleast_2d(np.asarray(X)[rows])
     size = 190 if len(P) < 15 else 90
-    ax.scatter(*P.T, s=size, facecolors="none", edgecolors=INK, linewidths=1.3, label=label)
+    ax.scatter(
+        P[:, 0], P[:, 1], s=size, facecolors="none", edgecolors=INK, linewidths=1.3, label=label
+    )
 
 
 def points(

@@ -136,7 +136,8 @@ def mixture(
         scatter(ax, X)
     else:
         colors = np.asarray(responsibility, dtype=float)
-        dots = ax.scatter(*np.asarray(X).T, c=colors, cmap=BLEND, vmin=0, vmax=1, s=22)
+        first, second = np.asarray(X).T
+        dots = ax.scatter(first, second, c=colors, cmap=BLEND, vmin=0, vmax=1, s=22)
         place = ax.get_subplotspec()
         if alone or (place and place.is_last_col()):
             plt.colorbar(dots, ax=ax, label="responsibility $r_{i1}$")
@@ -157,7 +158,9 @@ def images(strips: dict[str, Sequence[int]], pixels: Table, digits: Array, y: Ar
     """One named strip of 8 × 8 images per list of rows, each captioned with its digit and class."""
     figure = plt.figure(figsize=(11, 1.75 * len(strips)))
     width = max(map(len, strips.values()))
-    for strip, (title, rows) in zip(np.ravel(figure.subfigures(len(strips))), strips.items()):
+    for strip, (title, rows) in zip(
+        figure.subfigures(len(strips), squeeze=False).flat, strips.items()
+    ):
         strip.suptitle(title, x=0.005, ha="left", fontsize=14)
         for place, row in enumerate(rows):
             ax, look = strip.add_subplot(1, width, place + 1), CLASSES[int(y[row])]

@@ -30,7 +30,9 @@ def residuals(
     segments = list(np.stack([Z, rebuilt], axis=1))
     ax.axline((0, 0), tuple(V[0]), color=SERIES[0], label="component", zorder=0)
     ax.add_collection(LineCollection(segments, colors=BASELINE, lw=1, label="residual", zorder=0))
-    ax.scatter(*rebuilt.T, s=12, color=INK, marker="s", label="projection", linewidths=0)
+    ax.scatter(
+        rebuilt[:, 0], rebuilt[:, 1], s=12, color=INK, marker="s", label="projection", linewidths=0
+    )
     scatter(ax, Z, y)
     if highlight is not None:
         ring(ax, Z, highlight)
