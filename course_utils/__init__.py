@@ -8,6 +8,7 @@ from .detectors.bagging import BaggedPCADetector, bagging_pca_reconstruction
 from .detectors.gaussian import GaussianDetector
 from .detectors.histogram import HistogramDetector
 from .detectors.kde import KDEDetector
+from .detectors.low_rank import RobustLowRankDetector
 from .detectors.mixture import GMMDetector
 from .detectors.pca import PCADetector, pca_reconstruction
 from .detectors.retrained import Retrained
@@ -21,6 +22,7 @@ __all__ = [
     "KDEDetector",
     "PCADetector",
     "Retrained",
+    "RobustLowRankDetector",
     "bagging_pca_reconstruction",
     "compare",
     "confusion_table",

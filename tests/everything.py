@@ -5,6 +5,7 @@ import course_utils as cu
 DEFAULTS = [
     cu.PCADetector(),
     cu.BaggedPCADetector(),
+    cu.RobustLowRankDetector(),
     cu.HistogramDetector(),
     cu.KDEDetector(),
     cu.GaussianDetector(),
@@ -12,6 +13,7 @@ DEFAULTS = [
     cu.Retrained(cu.GaussianDetector()),
 ]
 VARIANTS = [
+    cu.RobustLowRankDetector(loss="huber"),
     cu.KDEDetector(kernel="epanechnikov"),
     cu.GaussianDetector("diagonal"),
     cu.Retrained(cu.PCADetector(), rounds=2),

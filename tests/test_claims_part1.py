@@ -125,3 +125,25 @@ def test_04_the_ensemble_is_nearly_the_baseline():
     results = compare(L.y, seeds)
     assert results.hits.between(101, 106).all() and results.hits.min() > np.mean(L.lottery)
     assert results.AUC.mean() == approx(0.948, abs=0.001)
+
+
+def test_05_the_absolute_loss_repairs_cells():
+    L = run("05")
+    assert L.bad.any(axis=1).mean() == approx(3 / 4, abs=0.02)
+    assert L.error_of(L.trimmed) > 0.3 and L.error_of(L.repaired) < 1e-5
+    assert hits(L.bad.ravel(), L.blame.ravel()) == L.bad.sum()
+    assert (np.diff(L.objective) < 1e-9).all()
+    assert max(L.errors["absolute"][:4]) < 0.01 and L.errors["absolute"][-1] > 1
+    slopes = {loss: direction[1] / direction[0] for loss, (_, direction) in L.fits.items()}
+    assert [slope == approx(0.5, abs=0.03) for slope in slopes.values()] == [False, True, True]
+
+
+def test_05_a_better_fit_is_not_a_better_detector():
+    L = run("05")
+    results = L.results
+    assert L.rank == 14 and results.loc["squared fit", "absolute loss"] == approx(4928, abs=0.5)
+    assert results.idxmin().tolist()[:2] == ["absolute fit", "huber fit"]
+    assert results.loc["absolute fit", "absolute loss"] < 4928 / 2
+    assert results.hits.tolist() == [62, approx(66, abs=2), 74] and L.baseline == 107
+    assert min(L.sweep["absolute"][:5]) > 100 > 80 > max(L.sweep["squared"])
+    assert max(L.sweep["absolute"]) > 107

@@ -7,15 +7,17 @@ members score a row at the price of one.
 """
 
 import warnings
+from functools import partial, reduce
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..progress import blocks, progress
+from ..progress import blocks
 from .base import Detector, TiesWarning
 from .checks import Array, Table, require_count, require_flag
 from .linalg import ROUND_OFF, symmetric_power
+from .threads import in_threads
 
 ROW_SHARE = 0.632  # 1 - 1/e: the share of distinct rows in a bootstrap sample
 COLUMN_SHARE = 0.8
@@ -37,7 +39,7 @@ def draw(n: int, d: int, members: int, seed: int | None) -> tuple[NDArray[np.int
     packets, width = min(n, PACKETS), max(1, round(COLUMN_SHARE * d))
     seen, tickets = max(2, round(ROW_SHARE * packets)), rng.random((members, packets))
     return rng.permutation(n), Draws(
-        packets=tickets <= np.partition(tickets, seen - 1)[:, [seen - 1]],
+        packets=tickets <= np.sort(tickets)[:, [seen - 1]],
         columns=rng.random((members, d)).argsort()[:, :width],
         lots=rng.random((members, width)),
     )
@@ -74,7 +76,7 @@ class NarrowTable:
     from the mean and covariance of those products.
     """
 
-    batch = 500
+    batch = 250
 
     def __init__(self, U: Array, packets: int) -> None:
         n, width = U.shape
@@ -83,13 +85,15 @@ class NarrowTable:
         self.per_packet = dealt.mT @ dealt
         self.i, self.j = np.triu_indices(width)
         self.mean = self.per_packet.sum(axis=0)[self.i, self.j] / n
-        self.covariance = np.zeros((len(self.i), len(self.i)))
-        for rows in progress(blocks(n, 2048), "Tabulating"):
-            columns = U[rows].T.copy()
-            products = columns[self.i]
-            products *= columns[self.j]
-            products -= self.mean[:, None]
-            self.covariance += products @ products.T / n
+        pieces = [U[rows] for rows in blocks(n, 512)]
+        self.covariance = reduce(np.add, in_threads(self._scatter, pieces, "Tabulating")) / n
+
+    def _scatter(self, U: Array) -> Array:
+        columns = U.T.copy()
+        products = columns[self.i]
+        products *= columns[self.j]
+        products -= self.mean[:, None]
+        return products @ products.T
 
     def moments(self, packets: NDArray[np.bool_]) -> Array:
         return np.tensordot(packets.astype(float), self.per_packet, axes=1)
@@ -115,6 +119,18 @@ class WideTable:
         residual = self.U @ W[0][:, W[0].any(axis=0)]
         errors = np.vecdot(residual, residual)
         return errors.mean(keepdims=True), errors.var(keepdims=True)
+
+
+def summed_form(table: NarrowTable | WideTable, draws: Draws, members: slice) -> Array:
+    """The quadratic form that adds up the z-scored errors of some members."""
+    moments = table.moments(draws.packets[members])
+    W = residual_maps(moments, draws.columns[members], draws.lots[members])
+    mean, variance = table.error_statistics(W)
+    informative = variance > ROUND_OFF * (1 + mean**2)
+    weight = informative / np.sqrt(np.where(informative, variance, 1))
+    form = np.tensordot(W * weight[:, None, None], W, axes=([0, 2], [0, 2]))
+    form[-1, -1] -= weight @ mean
+    return form
 
 
 class BaggedPCADetector(Detector):
@@ -156,15 +172,9 @@ class BaggedPCADetector(Detector):
         # Moments taken about a typical row stay accurate when an outlier has dragged the mean.
         self._origin = np.median(Z[order[:PACKETS]], axis=0)
         table = (NarrowTable if d <= NARROW else WideTable)(self._lift(Z[order]), min(n, PACKETS))
-        self._form = np.zeros((d + 1, d + 1))
-        for members in progress(blocks(self.n_estimators, table.batch), "Bagging", self.verbose):
-            moments = table.moments(draws.packets[members])
-            W = residual_maps(moments, draws.columns[members], draws.lots[members])
-            mean, variance = table.error_statistics(W)
-            informative = variance > ROUND_OFF * (1 + mean**2)
-            weight = informative / np.sqrt(np.where(informative, variance, 1)) / self.n_estimators
-            self._form += np.tensordot(W * weight[:, None, None], W, axes=([0, 2], [0, 2]))
-            self._form[-1, -1] -= weight @ mean
+        batches = blocks(self.n_estimators, table.batch)
+        forms = in_threads(partial(summed_form, table, draws), batches, "Bagging", self.verbose)
+        self._form = reduce(np.add, forms) / self.n_estimators
         self._root = symmetric_power(self._form[:-1, :-1], 0.5)
 
     def _lift(self, Z: Array) -> Array:

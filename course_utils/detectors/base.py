@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, OutlierMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ..progress import blocks, progress
+from ..progress import blocks
 from .checks import Array, Table, is_between, match_columns, require, require_count, to_numbers
+from .threads import in_threads
 
 # A column that never varied has no spread of its own. We lend it this one, in the column's units,
 # so that a new row which differs there scores very high, yet not infinitely high.
@@ -165,8 +166,8 @@ class Detector(OutlierMixin, BaseEstimator):
         return BLOCK_CELLS // self.n_features_in_
 
     def _in_blocks(self, work: Callable[[Array], Any], X: Array) -> Array:
-        pieces = progress(blocks(len(X), self._block_rows()), "Scoring")
-        return np.concatenate([work(X[rows]) for rows in pieces])
+        pieces = [X[rows] for rows in blocks(len(X), self._block_rows())]
+        return np.concatenate(list(in_threads(work, pieces, "Scoring")))
 
     def _frame(self, values: Array, like: Table) -> pd.DataFrame:
         """Label `values` with the rows and columns of the user's table, in the user's order."""

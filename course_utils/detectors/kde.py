@@ -8,7 +8,7 @@ import numpy as np
 from ..progress import blocks, progress
 from .base import DensityDetector
 from .checks import Array, is_between, require, require_choice, require_count, require_flag
-from .kernels import KERNELS, Reference, bells, deviation, log_volume
+from .kernels import KERNELS, Reference, deviation, log_volume
 
 CANDIDATES = np.geomspace(1 / 10, 3, 20)  # the bandwidths that "cv" tries, as multiples of Scott's
 CV_ROWS = 2_000  # "cv" leaves out each of at most this many rows in turn
@@ -80,7 +80,7 @@ class KDEDetector(DensityDetector):
                 stacklevel=4,
             )
         self._reference = Reference(sample)
-        scott = n ** (-1 / (d + 4)) * math.sqrt(Z.var(axis=0).mean()) / deviation(self.kernel, d)
+        scott = n ** (-1 / (d + 4)) * math.sqrt(np.square(Z).mean()) / deviation(self.kernel, d)
         if self.bandwidth == "cv":
             self.bandwidth_ = self._cross_validate(sample[:CV_ROWS], scott * CANDIDATES)
         else:
@@ -88,35 +88,30 @@ class KDEDetector(DensityDetector):
 
     def _cross_validate(self, held_out: Array, candidates: Array) -> float:
         pieces = progress(blocks(len(held_out), self._block_rows()), "Bandwidths")
-        losses = sum(self._surprise(held_out[rows], candidates).sum(axis=1) for rows in pieces)
+        losses = sum(self._surprise(held_out[rows], candidates).sum(axis=0) for rows in pieces)
         return float(candidates[np.argmin(losses)])
 
     def _surprise(self, Z: Array, bandwidths: Array) -> Array:
         """The negative log density per bandwidth: without a row's own kernel, and finite."""
-        own = self._reference.find(Z)
-        sums, gaps = self._reference.log_sums(Z, self.kernel, bandwidths, skip=own)
-        sums = np.where(np.isneginf(sums), LOG_LEAST - gaps / bandwidths[:, None], sums)
-        volumes = np.array([[log_volume(self.kernel, h, Z.shape[1])] for h in bandwidths])
-        return volumes + np.log(len(self._reference.rows) - (own >= 0)) - sums
+        reference, own = self._reference, self._reference.find(Z)
+        sums = reference.log_sums(Z, self.kernel, bandwidths, skip=own)
+        far = np.isneginf(sums).any(axis=1)
+        beyond = LOG_LEAST - reference.gaps(Z[far], own[far])[:, None] / bandwidths
+        sums[far] = np.maximum(sums[far], beyond)
+        volumes = [log_volume(self.kernel, h, Z.shape[1]) for h in bandwidths]
+        return volumes + np.log(len(reference.rows) - (own >= 0))[:, None] - sums
 
     def _score(self, Z: Array) -> Array:
-        return self._surprise(Z, np.array([self.bandwidth_]))[0]
+        return self._surprise(Z, np.array([self.bandwidth_]))[:, 0]
 
     def _log_density(self, Z: Array) -> Array:
-        sums, _ = self._reference.log_sums(Z, self.kernel, np.array([self.bandwidth_]))
-        n, d = self._reference.rows.shape
-        return sums[0] - math.log(n) - log_volume(self.kernel, self.bandwidth_, d)
+        (n, d), h = self._reference.rows.shape, self.bandwidth_
+        sums = self._reference.log_sums(Z, self.kernel, np.array([h]), skip=np.full(len(Z), -1))
+        return sums[:, 0] - math.log(n) - log_volume(self.kernel, h, d)
 
     def _explain(self, Z: Array) -> Array:
-        """Each column's squared offset from the reference rows, averaged with Gaussian weights."""
-        reference, h = self._reference, self.bandwidth_ * deviation(self.kernel, Z.shape[1])
-        Q, powers = Z - reference.centre, np.hstack([reference.rows, reference.rows**2])
-        parts = np.empty_like(Z)
-        for rows, _, block in reference.closeness(Z, skip=reference.find(Z)):
-            weights = bells(block, h)
-            mean, square = np.hsplit(weights @ powers / weights.sum(axis=1, keepdims=True), 2)
-            parts[rows] = Q[rows] ** 2 - 2 * Q[rows] * mean + square
-        return parts.clip(min=0) / (2 * h**2)
+        h = self.bandwidth_ * deviation(self.kernel, Z.shape[1])
+        return self._reference.squared_offsets(Z, h, self._reference.find(Z)) / (2 * h**2)
 
     def _block_rows(self) -> int:
         return max(1, min(super()._block_rows(), 50_000_000 // len(self._reference.rows)))

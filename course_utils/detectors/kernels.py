@@ -1,7 +1,7 @@
 """Exact sums of kernels over all reference rows.
 
 scikit-learn's `KernelDensity` walks a tree and subtracts bounds as it goes, which far from the data
-or in many dimensions loses every digit. Here each squared distance is computed, a cache-sized block
+or in many dimensions loses every digit. Here each squared distance is computed, a cache-sized tile
 at a time, by one matrix product: -|q - r|² / 2 = (q, -|q|²/2, 1) · (r, 1, -|r|²/2).
 """
 
@@ -13,10 +13,14 @@ from numpy.typing import NDArray
 
 from ..progress import blocks
 from .checks import Array
+from .threads import in_threads
+
+Positions = NDArray[np.intp]
 
 KERNELS = ("gaussian", "tophat", "epanechnikov")
-CACHE_CELLS = 2**17
+TILE = 256, 1024  # queries × reference rows: two megabytes of distances
 LOWEST = -700.0  # below this, exp is negligible and many times slower
+NEVER = -1e200  # the exponent of a pair that is left out
 RIM = 1 + 1e-12  # a row on the rim of a disc is inside it, whatever the round-off
 
 
@@ -34,61 +38,77 @@ def deviation(kernel: str, d: int) -> float:
 
 
 class Reference:
-    """The rows that carry the kernels."""
+    """The rows that carry the kernels, in random order."""
 
     def __init__(self, rows: Array) -> None:
-        self.centre = np.median(rows, axis=0)  # small norms keep the expansion above accurate
+        self.centre = np.median(rows[:101], axis=0)  # small norms keep the expansion accurate
         self.rows = rows - self.centre
         ones, half_norms = np.ones(len(rows)), -0.5 * np.vecdot(self.rows, self.rows)
-        self._right = np.vstack([self.rows.T, ones, half_norms])
+        self._right = np.ascontiguousarray(np.vstack([self.rows.T, ones, half_norms]))
 
-    def find(self, queries: Array) -> NDArray[np.intp]:
+    def find(self, queries: Array) -> Positions:
         """For each query, the position of a reference row equal to it, or -1."""
         position = {row.tobytes(): i for i, row in enumerate(self.rows + 0.0)}  # -0.0 becomes 0.0
         return np.array([position.get(row.tobytes(), -1) for row in queries - self.centre + 0.0])
 
-    def closeness(
-        self, queries: Array, skip: NDArray[np.intp] | None
-    ) -> Iterator[tuple[slice, Array, Array]]:
-        """Blocks of -|q - r|²/2 as (which queries, their largest value, each value less that).
+    def exponents(self, queries: Array, h: float, skip: Positions) -> Iterator[tuple[slice, Array]]:
+        """Tiles of -|q - r|² / 2h², each with the reference rows that it covers.
 
-        A query's pair with the reference row that `skip` names is set to -inf.
+        A query's pair with the reference row that `skip` names is left out.
         """
         Q = queries - self.centre
-        left = np.column_stack([Q, -0.5 * np.vecdot(Q, Q), np.ones(len(Q))])
-        size = max(CACHE_CELLS // len(self.rows), Q.shape[1])
-        buffer = np.empty((size, len(self.rows)))
-        for rows in blocks(len(Q), size):
-            block = np.matmul(left[rows], self._right, out=buffer[: rows.stop - rows.start])
-            if skip is not None:
-                found = np.flatnonzero(skip[rows] >= 0)
-                block[found, skip[rows][found]] = -np.inf
-            nearest = block.max(axis=1)
-            block -= nearest[:, None]
-            yield rows, nearest, block
+        left = np.column_stack([Q, -0.5 * np.vecdot(Q, Q), np.ones(len(Q))]) / h**2
+        for rows in blocks(len(self.rows), TILE[1]):
+            tile = left @ self._right[:, rows]
+            here = np.flatnonzero((rows.start <= skip) & (skip < rows.stop))
+            tile[here, skip[here] - rows.start] = NEVER
+            yield rows, tile
 
-    def log_sums(
-        self, queries: Array, kernel: str, bandwidths: Array, skip: NDArray[np.intp] | None = None
-    ) -> tuple[Array, Array]:
-        """The log of each query's kernel sum, per bandwidth, and its distance to the nearest row.
+    def log_sums(self, queries: Array, kernel: str, bandwidths: Array, skip: Positions) -> Array:
+        """The log of each query's kernel sum, in one column per bandwidth.
 
-        The distances are computed once for all the bandwidths.
+        The distances are computed once, for the last bandwidth, and rescaled for the others.
         """
-        sums, gaps = np.empty((len(bandwidths), len(queries))), np.empty(len(queries))
-        for rows, nearest, block in self.closeness(queries, skip):
-            gaps[rows] = np.sqrt(np.abs(2 * nearest))
-            for i, h in enumerate(bandwidths):
-                if kernel == "gaussian":
-                    sums[i, rows] = nearest / h**2 + np.log(bells(block, h).sum(axis=1))
-                    continue
-                u2 = (block + nearest[:, None]) * (-2 / h**2)
-                heights = u2 <= RIM if kernel == "tophat" else (1 - u2).clip(min=0)
-                with np.errstate(divide="ignore"):
-                    sums[i, rows] = np.log(heights.sum(axis=1))
-        return sums, gaps
+        factors = (bandwidths[-1] / bandwidths[:-1]) ** 2
+
+        def work(block: slice) -> Array:
+            parts = [
+                [*(log_sum(kernel, tile * factor) for factor in factors), log_sum(kernel, tile)]
+                for _, tile in self.exponents(queries[block], bandwidths[-1], skip[block])
+            ]
+            return np.logaddexp.reduce(parts).T
+
+        return np.vstack(list(in_threads(work, blocks(len(queries), TILE[0]), "Kernels")))
+
+    def gaps(self, queries: Array, skip: Positions) -> Array:
+        """The distance from each query to its nearest reference row."""
+        nearest = np.full(len(queries), NEVER)
+        for block in blocks(len(queries), TILE[0]):
+            for _, tile in self.exponents(queries[block], 1, skip[block]):
+                nearest[block] = np.maximum(nearest[block], tile.max(axis=1))
+        return np.sqrt(np.abs(2 * nearest))
+
+    def squared_offsets(self, queries: Array, h: float, skip: Positions) -> Array:
+        """(q - r)² in each column, averaged over the reference rows with Gaussian weights."""
+        totals = self.log_sums(queries, "gaussian", np.array([h]), skip)
+        powers = np.hstack([self.rows, self.rows**2])
+        moments = np.zeros((len(queries), powers.shape[1]))
+        for block in blocks(len(queries), TILE[0]):
+            for rows, tile in self.exponents(queries[block], h, skip[block]):
+                moments[block] += np.exp((tile - totals[block]).clip(LOWEST, 0)) @ powers[rows]
+        Q, (mean, square) = queries - self.centre, np.hsplit(moments, 2)
+        return (Q**2 - 2 * Q * mean + square).clip(min=0)
 
 
-def bells(closeness: Array, h: float) -> Array:
-    """exp(closeness / h²), clipped before the exponential."""
-    exponent = closeness * h**-2
-    return np.exp(np.maximum(exponent, LOWEST, out=exponent), out=exponent)
+def log_sum(kernel: str, tile: Array) -> Array:
+    """The log of each row's sum of kernels. The tile is overwritten."""
+    if kernel != "gaussian":
+        heights = -2 * tile <= RIM if kernel == "tophat" else (1 + 2 * tile).clip(min=0)
+        with np.errstate(divide="ignore"):
+            return np.log(heights.sum(axis=1))
+    top = np.zeros(len(tile))
+    if tile.min() < LOWEST:  # only then are the extra passes of log-sum-exp needed
+        top = tile.max(axis=1)
+        tile -= top[:, None]
+        tile.clip(LOWEST, 0, out=tile)
+    return top + np.log(np.exp(tile, out=tile) @ np.ones(tile.shape[1]))

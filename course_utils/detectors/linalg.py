@@ -1,4 +1,6 @@
-"""Two uses of the eigendecomposition that several detectors share."""
+"""Uses of the eigendecomposition that several detectors share."""
+
+import warnings
 
 import numpy as np
 
@@ -15,6 +17,20 @@ def principal_axes(Z: Array) -> tuple[Array, Array]:
     """
     variances, axes = np.linalg.eigh(Z.T @ Z / len(Z))
     return variances[::-1].clip(min=0), axes.T[::-1]
+
+
+def rank_of(variances: Array) -> int:
+    """The number of principal axes along which the rows really vary."""
+    return int((variances > ROUND_OFF * variances[0]).sum())
+
+
+def warn_of_round_off(rank: int) -> None:
+    """Tell the caller of `fit` that the components leave nothing to measure."""
+    warnings.warn(
+        f"the data has rank {rank} and these components rebuild it exactly, so the scores of the "
+        "fitted rows are round-off. Leave some components out.",
+        stacklevel=5,
+    )
 
 
 def symmetric_power(matrix: Array, power: float, floor: float = 0.0) -> Array:

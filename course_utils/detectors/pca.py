@@ -10,7 +10,7 @@ from sklearn.preprocessing import normalize
 
 from .base import ReconstructionDetector, TiesWarning
 from .checks import Array, Table, is_between, is_whole, require, require_choice
-from .linalg import ROUND_OFF, principal_axes
+from .linalg import principal_axes, rank_of, warn_of_round_off
 
 Components = int | float | Iterable[int] | None
 
@@ -47,14 +47,10 @@ class PCADetector(ReconstructionDetector):
         require_choice("units", self.units, "standardized", "original")
         variances, axes = principal_axes(Z)
         self.explained_variance_ratio_ = variances / variances.sum()
-        rank = int((variances > ROUND_OFF * variances[0]).sum())
+        rank = rank_of(variances)
         numbers = self._component_numbers(rank)
         if set(range(1, rank + 1)) <= set(numbers):
-            warnings.warn(
-                f"the data has rank {rank} and these components rebuild it exactly, so the scores "
-                "of the fitted rows are round-off. Leave some components out.",
-                stacklevel=4,
-            )
+            warn_of_round_off(rank)
         # Numbers past len(axes) belong to constant columns, which the base class looks after.
         self.components_ = axes[[number - 1 for number in numbers if number <= len(axes)]]
 

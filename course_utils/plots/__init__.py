@@ -15,7 +15,7 @@ from .density import (
     likelihood_surface,
     mixture,
 )
-from .reconstruction import explained_variance, lines, member_sample, rebuilt_row, residuals
+from .reconstruction import cells, explained_variance, lines, member_sample, rebuilt_row, residuals
 from .scores import (
     confusion,
     precision_recall,
@@ -29,6 +29,7 @@ from .style import panels
 __all__ = [
     "bars",
     "bins_2d",
+    "cells",
     "confusion",
     "curves",
     "density_map",

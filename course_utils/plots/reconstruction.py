@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -96,3 +97,13 @@ def member_sample(
     ax.pcolormesh(seen, cmap="Purples", vmin=-0.15, vmax=1.3, edgecolors="white", linewidth=0.5)
     ax.set(xticks=[], yticks=[])
     finish(ax, "columns", "rows", title)
+
+
+def cells(tables: Mapping[str, Table], limit: float, rows: int = 40) -> None:
+    """The first rows of named tables side by side, coloured on one scale from -limit to limit."""
+    axes = panels(len(tables), height=4.4)
+    for ax, (title, table) in zip(axes, tables.items()):
+        shown = np.asarray(table)[:rows]
+        image = ax.imshow(shown, cmap="PRGn_r", vmin=-limit, vmax=limit, aspect="auto")
+        finish(ax, "column", "row", title)
+    plt.colorbar(image, ax=axes, label="value", extend="both")
