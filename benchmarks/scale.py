@@ -24,7 +24,9 @@ DETECTORS = [
     cu.KDEDetector(),
     cu.GaussianDetector(),
     cu.GMMDetector(),
+    cu.EnsembleDetector(),
     cu.Retrained(cu.PCADetector()),
+    cu.Calibrated(cu.PCADetector()),
 ]
 
 

@@ -5,6 +5,8 @@ Figures are in `course_utils.plots`, which is imported separately because it loa
 
 from .datasets import lesson_data, load_dataset
 from .detectors.bagging import BaggedPCADetector, bagging_pca_reconstruction
+from .detectors.calibrated import Calibrated
+from .detectors.ensemble import EnsembleDetector
 from .detectors.gaussian import GaussianDetector
 from .detectors.histogram import HistogramDetector
 from .detectors.kde import KDEDetector
@@ -16,6 +18,8 @@ from .metrics import compare, confusion_table, hits
 
 __all__ = [
     "BaggedPCADetector",
+    "Calibrated",
+    "EnsembleDetector",
     "GMMDetector",
     "GaussianDetector",
     "HistogramDetector",

@@ -10,7 +10,9 @@ DEFAULTS = [
     cu.KDEDetector(),
     cu.GaussianDetector(),
     cu.GMMDetector(),
+    cu.EnsembleDetector(),
     cu.Retrained(cu.GaussianDetector()),
+    cu.Calibrated(cu.GaussianDetector()),
 ]
 VARIANTS = [
     cu.RobustLowRankDetector(loss="huber"),

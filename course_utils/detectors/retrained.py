@@ -2,12 +2,18 @@
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from sklearn.utils.metaestimators import available_if
 
 from ..progress import progress
 from .base import Detector
 from .checks import Array, Table, is_between, require, require_count
 from .wrapper import Wrapper
+
+
+def lowest(scores: Array, share: float) -> NDArray[np.bool_]:
+    """Which rows have the lowest `share` of the scores; at least two of them."""
+    return scores.argsort(kind="stable").argsort() < max(2, int(round(share * len(scores), 9)))
 
 
 class Retrained(Wrapper):
@@ -40,10 +46,9 @@ class Retrained(Wrapper):
         valid = is_between(self.keep, 0, 1) or self.keep == 1
         require(valid, "keep", "above 0 and at most 1", self.keep)
         require_count("rounds", self.rounds, least=0)
-        n_kept = max(2, int(round(self.keep * len(X), 9)))
         self.detector_, self.kept_ = self._fit_copy(X), np.ones(len(X), dtype=bool)
         for _ in progress(range(self.rounds), "Retraining"):
-            kept = self._score_rows(X).argsort(kind="stable").argsort() < n_kept
+            kept = lowest(self._score_rows(X), self.keep)
             if not np.ptp(X[kept], axis=0).any():
                 break  # only copies of one row are left, and nothing can be fitted to those
             self.detector_, self.kept_ = self._fit_copy(X[kept]), kept

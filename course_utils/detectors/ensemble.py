@@ -1,0 +1,113 @@
+"""The default detector: trimming, bagging, whitening and neighbours, combined (lesson 10)."""
+
+import numpy as np
+
+from .base import Detector
+from .checks import Array, require_count
+from .linalg import ROUND_OFF, symmetric_power
+from .neighbours import Subsamples
+from .retrained import lowest
+
+FIT_ROWS = 4096  # the members are fitted to at most this many random rows
+COARSE, FINE = 16, 64  # rows per subsample
+CORE, BULK = 0.5, 0.9  # the shares of the rows that trimming keeps
+SHRINKAGE = 0.3  # how far the covariance is moved towards a round one
+
+
+class EnsembleDetector(Detector):
+    """Score a row by the louder of two members, each a bagged distance to sampled rows.
+
+    The *core* member divides each column by its range, and samples 16 rows at a time from the
+    most ordinary half. A cluster of anomalies is far from that half, and cannot vouch for itself.
+
+    The *pattern* member tames heavy tails with arcsinh, whitens with the shrunken covariance of
+    the most ordinary nine tenths, and samples 64 of those at a time. It notices a row that lies
+    in a gap or breaks a correlation.
+
+    Each member's log distance is measured from its median, in mean absolute deviations, and the
+    score is the larger of the two. `explain` shares out that member's distance.
+
+    Args:
+        n_estimators: The number of subsamples in each member.
+        random_state: The seed of the subsamples.
+        contamination: The share of the fitted rows that `is_anomaly` flags.
+
+    >>> X = np.random.default_rng(0).normal(size=(300, 3))
+    >>> X[:20] += 6  # anomalies that keep one another company
+    >>> sorted(EnsembleDetector().fit(X).training_scores_.argsort()[-20:]) == list(range(20))
+    True
+    """
+
+    def __init__(
+        self, n_estimators: int = 50, random_state: int | None = 0, contamination: float = 0.1
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.random_state = random_state
+        self.contamination = contamination
+
+    def _fit(self, Z: Array) -> None:
+        require_count("n_estimators", self.n_estimators)
+        rng = np.random.default_rng(self.random_state)
+        sample = Z[rng.permutation(len(Z))[:FIT_ROWS]]
+        self._median, self._range = np.median(sample, axis=0), np.ptp(Z, axis=0)
+        self._spread = np.array([typical_size(column) for column in (Z - self._median).T])
+
+        tamed = self._tame(sample)
+        bulk = lowest(self._trimmed(tamed, rng).distances(tamed), BULK)
+        self._whiten = whitener(tamed[bulk])
+        ranged, whitened = self._views(sample)
+        fine = Subsamples(whitened[bulk], FINE, self.n_estimators, rng)
+        self._members = self._trimmed(ranged, rng), fine
+
+        distances = self._distances(sample)
+        self._floor = 0.01 * distances.mean(axis=0) + ROUND_OFF  # copies are at distance zero
+        logs = np.log(distances + self._floor)
+        self._usual = np.median(logs, axis=0)
+        self._deviation = np.abs(logs - self._usual).mean(axis=0).clip(min=1e-3)
+
+    def _trimmed(self, rows: Array, rng: np.random.Generator) -> Subsamples:
+        """Coarse subsamples of the core, which two rounds of retraining find."""
+        samples = Subsamples(rows, COARSE, self.n_estimators, rng)
+        for _ in range(2):
+            core = lowest(samples.distances(rows), CORE)
+            samples = Subsamples(rows[core], COARSE, self.n_estimators, rng)
+        return samples
+
+    def _tame(self, Z: Array) -> Array:
+        return np.arcsinh((Z - self._median) / self._spread)
+
+    def _views(self, Z: Array) -> tuple[Array, Array]:
+        return (Z - self._median) / self._range, self._tame(Z) @ self._whiten
+
+    def _distances(self, Z: Array) -> Array:
+        return np.column_stack([m.distances(v) for m, v in zip(self._members, self._views(Z))])
+
+    def _voices(self, distances: Array) -> Array:
+        return (np.log(distances + self._floor) - self._usual) / self._deviation
+
+    def _score(self, Z: Array) -> Array:
+        return self._voices(self._distances(Z)).max(axis=1)
+
+    def _explain(self, Z: Array) -> Array:
+        """The louder member's squared offsets, with its usual distance as the unit."""
+        louder, parts = self._voices(self._distances(Z)).argmax(axis=1), np.empty_like(Z)
+        for i, (member, view) in enumerate(zip(self._members, self._views(Z))):
+            if (rows := louder == i).any():
+                parts[rows] = member.squared_offsets(view[rows]) / np.exp(2 * self._usual[i])
+        return parts
+
+    def _block_rows(self) -> int:
+        return min(super()._block_rows(), 1024)
+
+
+def typical_size(values: Array) -> float:
+    """The mean absolute value, with the largest hundredth capped so that no one value rules it."""
+    sizes = np.abs(values)
+    return float(sizes.clip(max=np.quantile(sizes[sizes > 0], 0.99, method="lower")).mean())
+
+
+def whitener(rows: Array) -> Array:
+    """Σ^(-1/2), for a covariance Σ of the rows that is shrunk towards a round one."""
+    sigma = np.atleast_2d(np.cov(rows.T))
+    round_one = np.eye(len(sigma)) * max(np.trace(sigma) / len(sigma), ROUND_OFF)
+    return symmetric_power((1 - SHRINKAGE) * sigma + SHRINKAGE * round_one, -0.5)

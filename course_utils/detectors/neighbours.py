@@ -1,0 +1,49 @@
+"""The bagged distance to the nearest of a few sampled rows (lesson 10)."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..progress import blocks
+from .checks import Array
+
+SAME = 1e-12  # a squared distance below this share of a row's squared length is round-off
+
+
+class Subsamples:
+    """`count` random samples of `size` rows each, or of half the rows if that is fewer.
+
+    A row is not its own neighbour: where a sample holds copies of it, one copy is passed over.
+    """
+
+    def __init__(self, rows: Array, size: int, count: int, rng: np.random.Generator) -> None:
+        size = max(2, min(size, len(rows) // 2))
+        drawn = [rng.choice(len(rows), size, replace=False) for _ in range(count)]
+        self.rows = rows[np.transpose(drawn)]  # size × count × columns
+        flat = self.rows.reshape(size * count, -1)
+        self._right = np.vstack([-2 * flat.T, np.vecdot(flat, flat)])
+
+    def distances(self, queries: Array) -> Array:
+        """Each query's distance to its nearest row, averaged over the samples."""
+        return np.concatenate([np.sqrt(least).mean(axis=1) for _, _, least in self._search(queries)])
+
+    def squared_offsets(self, queries: Array) -> Array:
+        """The squared difference from the nearest row in each column, averaged over the samples."""
+        parts, samples = [], np.arange(self.rows.shape[1])
+        for Q, tile, _ in self._search(queries):
+            offsets = self.rows[tile.argmin(axis=1), samples] - Q[:, None]
+            parts.append((offsets**2).mean(axis=1))
+        return np.concatenate(parts)
+
+    def _search(self, queries: Array) -> Iterator[tuple[Array, Array, Array]]:
+        """Blocks of queries q, with |q - r|² - |q|² for every r, and each sample's least |q - r|²."""
+        for block in blocks(len(queries), 2**17 // self._right.shape[1]):
+            Q = queries[block]
+            norms = np.vecdot(Q, Q)[:, None]
+            tile = np.column_stack([Q, np.ones(len(Q))]) @ self._right
+            tile = tile.reshape(len(Q), *self.rows.shape[:2])
+            least = tile.min(axis=1) + norms
+            query, sample = np.nonzero(least <= SAME * norms)
+            tile[query, tile[query, :, sample].argmin(axis=1), sample] = np.inf
+            least[query, sample] = tile[query, :, sample].min(axis=1) + norms[query, 0]
+            yield Q, tile, np.where(least > SAME * norms, least, 0)
