@@ -15,6 +15,9 @@ from .detectors.mixture import GMMDetector
 from .detectors.pca import PCADetector, pca_reconstruction
 from .detectors.retrained import Retrained
 from .metrics import compare, confusion_table, hits
+from .ranking import rank_rows
+from .tables.prepare import prepare_table
+from .tables.read import read_table
 
 __all__ = [
     "BaggedPCADetector",
@@ -34,4 +37,7 @@ __all__ = [
     "lesson_data",
     "load_dataset",
     "pca_reconstruction",
+    "prepare_table",
+    "rank_rows",
+    "read_table",
 ]

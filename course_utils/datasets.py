@@ -13,8 +13,14 @@ from sklearn.datasets import load_breast_cancer, load_digits
 
 from .matfile import read_mat
 
-PACKAGE = Path(__file__).parent
-DATA = PACKAGE / "data" if (PACKAGE / "data").is_dir() else PACKAGE.parent / "data"  # wheel, clone
+
+def shipped(folder: str) -> Path:
+    """A folder that lies inside the package when installed, and beside it in a clone."""
+    inside = Path(__file__).with_name(folder)
+    return inside if inside.is_dir() else Path(__file__).parents[1] / folder
+
+
+DATA = shipped("data")
 TIMEOUT = 4  # seconds to wait for a server's answer
 
 CARDIO_COLUMNS = [

@@ -14,7 +14,15 @@ def read_mat(path: Path) -> dict[str, Any]:
     with path.open("rb") as file:
         try:
             return mat4py.loadmat(file)
-        except (ParseError, struct.error, zlib.error, IndexError, KeyError, ValueError) as error:
+        except (
+            ParseError,
+            struct.error,
+            zlib.error,
+            IndexError,
+            KeyError,
+            ValueError,
+            TypeError,
+        ) as error:
             raise ValueError(
                 f"{path} is cut short, or is not a MAT-file that can be read ({error}). "
                 "Get a fresh copy, or save it again in MATLAB with the -v7 option."

@@ -25,7 +25,9 @@ class Subsamples:
 
     def distances(self, queries: Array) -> Array:
         """Each query's distance to its nearest row, averaged over the samples."""
-        return np.concatenate([np.sqrt(least).mean(axis=1) for _, _, least in self._search(queries)])
+        return np.concatenate(
+            [np.sqrt(least).mean(axis=1) for _, _, least in self._search(queries)]
+        )
 
     def squared_offsets(self, queries: Array) -> Array:
         """The squared difference from the nearest row in each column, averaged over the samples."""
@@ -36,7 +38,7 @@ class Subsamples:
         return np.concatenate(parts)
 
     def _search(self, queries: Array) -> Iterator[tuple[Array, Array, Array]]:
-        """Blocks of queries q, with |q - r|² - |q|² for every r, and each sample's least |q - r|²."""
+        """Blocks of queries q, with every |q - r|² - |q|², and each sample's least |q - r|²."""
         for block in blocks(len(queries), 2**17 // self._right.shape[1]):
             Q = queries[block]
             norms = np.vecdot(Q, Q)[:, None]

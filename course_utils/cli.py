@@ -1,0 +1,172 @@
+"""The `anomaly-course` command."""
+
+import argparse
+import io
+import re
+import shutil
+import sys
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+import course_utils as cu
+
+from .datasets import shipped
+from .detectors.base import TiesWarning
+from .saving import check_writable, save_text
+
+DETECTORS = {
+    "ensemble": cu.EnsembleDetector(),
+    "baseline": cu.GaussianDetector("diagonal"),
+    "pca": cu.PCADetector(),
+    "bagging": cu.BaggedPCADetector(),
+    "low-rank": cu.RobustLowRankDetector(),
+    "histogram": cu.HistogramDetector(),
+    "kde": cu.KDEDetector(),
+    "gaussian": cu.GaussianDetector(),
+    "gmm": cu.GMMDetector(),
+}
+READING = ("sep", "decimal", "encoding", "header", "sheet", "missing")
+
+
+def parser() -> argparse.ArgumentParser:
+    """The command's arguments."""
+    main = argparse.ArgumentParser(prog="anomaly-course")
+    commands = main.add_subparsers(required=True)
+    copying = commands.add_parser("init", help="copy the lessons into a folder")
+    copying.add_argument("folder", metavar="DIR", type=Path, help="files already there are kept")
+    copying.set_defaults(run=init)
+
+    scoring = commands.add_parser("score", help="rank the rows of a table, strangest first")
+    scoring.set_defaults(run=score)
+    add = scoring.add_argument
+    add("file", metavar="FILE", type=Path, help="CSV, TSV, xlsx, .mat or .npz; at most 500 MB")
+    add("--out", metavar="CSV", type=Path, help="write every row here, strangest first")
+    add("--report", metavar="HTML", type=Path, help="write a one-page report here")
+    add("--detector", choices=DETECTORS, default="ensemble", help="default: ensemble")
+    add("--normal", metavar="FILE", type=Path, help="fit to these known-normal rows; adds p-values")
+    add("--top", metavar="N", type=count, default=10, help="rows to show (default: 10)")
+
+    add = scoring.add_argument_group("choosing columns").add_argument
+    add("--label", metavar="COLUMN", help="judge the ranking by this 0/1 column; never score it")
+    add("--ignore", metavar="COLUMN", nargs="+", action="extend", default=[], help="do not score")
+    add("--use", metavar="COLUMN", nargs="+", action="extend", default=[], help="score anyway")
+    add("--fill", type=fill, default="median", help="for gaps: median (default), mean or a number")
+
+    add = scoring.add_argument_group("reading the file, if it is misread").add_argument
+    add("--sep", type=separator, help="the character between cells, or 'tab'")
+    add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
+    add("--encoding", help="for example cp1250")
+    add("--header", metavar="LINE", type=int, help="the line of column names; 0 for none")
+    add("--sheet", help="the worksheet's name")
+    add("--missing", metavar="TEXT", nargs="+", action="extend", default=[], help="means a gap")
+    return main
+
+
+def count(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
+def fill(text: str) -> str | float:
+    return text if text in ("median", "mean") else float(text)
+
+
+def separator(text: str) -> str:
+    return "\t" if text in ("tab", r"\t") else text
+
+
+def init(arguments: argparse.Namespace) -> None:
+    """Copy the lessons, leaving alone every file that is already there."""
+    source, copied, kept = shipped("notebooks"), 0, 0
+    for path in sorted(source.rglob("*")):
+        relative = path.relative_to(source)
+        if path.is_dir() or any(part.startswith((".", "__", "ranked")) for part in relative.parts):
+            continue
+        target = arguments.folder / relative
+        if target.exists() or target.is_symlink():
+            kept += 1
+            continue
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, target)
+        copied += 1
+    print(f"Copied {copied} files to {arguments.folder}; kept {kept} that were already there.")
+    print(f'Start with: jupyter lab "{arguments.folder / "00_start_here.ipynb"}"')
+
+
+def score(arguments: argparse.Namespace) -> None:
+    """Read, prepare, rank, show and save."""
+    taken = [path for path in (arguments.file, arguments.normal) if path]
+    for path in filter(None, (arguments.out, arguments.report)):
+        check_writable(path)
+        if any(_same_file(path, other) for other in taken):
+            raise ValueError(f"{path} is named twice, and would be overwritten. Choose another.")
+        taken.append(path)
+    if arguments.out and arguments.out.suffix.lower() in (".xlsx", ".mat", ".npz"):
+        raise ValueError(f"the output is comma-separated text: name it {arguments.out.stem}.csv.")
+
+    options = {name: getattr(arguments, name) for name in READING}
+    table = cu.read_table(arguments.file, **options)
+    normal = cu.read_table(arguments.normal, **options) if arguments.normal else None
+    prepared = cu.prepare_table(
+        table,
+        ignore=_names(arguments.ignore, table),
+        use=_names(arguments.use, table),
+        label=arguments.label,
+        fill=arguments.fill,
+        normal=normal,
+    )
+    ranking = cu.rank_rows(prepared, DETECTORS[arguments.detector])
+    files = {arguments.out: ranking.csv()} if arguments.out else {}
+    if arguments.report:
+        from .report import report  # loads matplotlib
+
+        files[arguments.report] = report(ranking, arguments.file.name, arguments.top)
+    save_text(files)
+
+    top = ranking.top(arguments.top).reset_index(allow_duplicates=True)
+    lines = top.iloc[:, :-1].to_string(index=False, na_rep="").split("\n")
+    listing = "\n".join(map("  ".join, zip(lines, ["reason", *top.iloc[:, -1]])))
+    _show(f"{prepared}\n\n{listing}\n")
+    if prepared.y is not None:
+        _show(f"{cu.compare(prepared.y, {f'{prepared.y.sum()} anomalies': ranking.scores})}\n")
+    for path in files:
+        _show(f"Wrote {path}.")
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    both = one.exists() and other.exists()
+    return one.samefile(other) if both else one.resolve() == other.resolve()
+
+
+def _names(given: list[str], table: pd.DataFrame) -> list[str]:
+    """Column names, which may also be joined by commas."""
+    return [name for text in given for name in ([text] if text in table else text.split(","))]
+
+
+def _show(text: str) -> None:
+    print(re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "", text))  # no cell steers the terminal
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command. Bad input gets one line on standard error, and exit status 1."""
+    arguments = parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("ignore", TiesWarning)  # the rows are ranked, and none is flagged
+        warnings.filterwarnings("ignore", "column .* holds numbers")  # refused unless ignored
+        try:
+            arguments.run(arguments)
+        except (OSError, ValueError) as error:
+            cause = str(error)
+            if isinstance(error, OSError) and error.filename:
+                cause = f"{error.filename}: {error.strerror}."
+            print("anomaly-course: error:", *cause.split(), file=sys.stderr)
+            return 1
+    for message in dict.fromkeys(str(warning.message) for warning in caught):
+        print("anomaly-course: warning:", message, file=sys.stderr)
+    return 0
