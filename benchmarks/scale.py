@@ -10,10 +10,13 @@ import sys
 import time
 import warnings
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import redirect_stdout
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
 import course_utils as cu
+from course_utils import cli
 
 SHAPES = [(50_000, 10), (500_000, 10), (3686, 400)]
 DETECTORS = [
@@ -45,6 +48,20 @@ def fit_and_score(detector, shape):
     return time.perf_counter() - start
 
 
+def write_csv(path, rows):
+    np.savetxt(
+        path, table(rows, 20), "%.6f", ",", header=",".join("abcdefghijklmnopqrst"), comments=""
+    )
+    return 0
+
+
+def command(path):
+    start = time.perf_counter()
+    with redirect_stdout(None):
+        assert cli.main(["score", path, "--out", f"{path}.csv", "--report", f"{path}.html"]) == 0
+    return time.perf_counter() - start
+
+
 def with_peak(work, *arguments):
     seconds = work(*arguments)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
@@ -62,3 +79,8 @@ if __name__ == "__main__":
     for detector in DETECTORS:
         cells = [measure(fit_and_score, detector, shape) for shape in SHAPES]
         print(f"| `{type(detector).__name__}` |", " | ".join(cells), "|", flush=True)
+    print("\n| `anomaly-course score`, with both outputs | Time and memory |\n|---|--:|")
+    for rows in (100_000, 1_000_000):
+        with TemporaryDirectory() as folder:
+            measure(write_csv, f"{folder}/table.csv", rows)  # elsewhere, to keep this process small
+            print(f"| {rows:,} × 20 | {measure(command, f'{folder}/table.csv')} |", flush=True)

@@ -66,12 +66,11 @@ class EnsembleDetector(Detector):
         self._deviation = np.abs(logs - self._usual).mean(axis=0).clip(min=1e-3)
 
     def _trimmed(self, rows: Array, rng: np.random.Generator) -> Subsamples:
-        """Coarse subsamples of the core, which two rounds of retraining find."""
-        samples = Subsamples(rows, COARSE, self.n_estimators, rng)
-        for _ in range(2):
-            core = lowest(samples.distances(rows), CORE)
-            samples = Subsamples(rows[core], COARSE, self.n_estimators, rng)
-        return samples
+        """Coarse subsamples of the core: the half nearest the median, retrained once."""
+        central = lowest(np.vecdot(rows, rows), CORE)
+        first = Subsamples(rows[central], COARSE, self.n_estimators, rng)
+        core = lowest(first.distances(rows), CORE)
+        return Subsamples(rows[core], COARSE, self.n_estimators, rng)
 
     def _tame(self, Z: Array) -> Array:
         return np.arcsinh((Z - self._median) / self._spread)

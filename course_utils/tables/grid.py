@@ -3,6 +3,7 @@
 import csv
 import datetime
 import io
+import math
 import re
 from collections import Counter
 from contextlib import closing
@@ -22,8 +23,9 @@ def text_grid(
 ) -> tuple[Grid, str]:
     """The cells of a delimited text file, and the separator between them."""
     allowed = [encoding] if encoding else ENCODINGS
-    match = from_bytes(path.read_bytes(), cp_isolation=allowed, threshold=1).best()
-    if match is None or "\0" in (text := str(match)):
+    readings = from_bytes(path.read_bytes(), cp_isolation=allowed, threshold=math.inf)
+    match = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
+    if match is None or (text := str(match)).count("\0") > len(text) / 100:
         raise ValueError(
             f"{path} is not text in {' or '.join(allowed)}. Name its encoding with the encoding "
             "option, or save it as UTF-8."

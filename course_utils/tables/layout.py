@@ -73,14 +73,25 @@ def _header_line(rows: dict[int, list[str]]) -> int:
     return lines[place - 1] if len(above) > usual / 2 and not any(map(is_number, above)) else 0
 
 
-def _is_data(row: list[str], below: Grid) -> bool:
-    """Whether a row has numbers wherever the rows below do, other than evenly spaced names."""
-    numeric = [
+def _above_numbers(row: list[str], below: Grid) -> list[str]:
+    """The row's cells, other than gaps, in the columns where most rows below have a number."""
+    return [
         cell.strip()
         for j, cell in enumerate(row)
-        if sum(is_number(other[j]) for other in below if j < len(other)) > len(below) / 2
+        if cell.strip().lower() not in MISSING
+        and sum(is_number(other[j]) for other in below if j < len(other)) > len(below) / 2
     ]
-    numbers = [cell for cell in numeric if cell.lower() not in MISSING]
+
+
+def _is_units(row: list[str], below: Grid) -> bool:
+    """Whether a row has no number, and either words in two numeric columns or only brackets."""
+    bracketed = all(cell[0] in "[(-" for cell in _filled(row))
+    return not any(map(is_number, row)) and (len(_above_numbers(row, below)) > 1 or bracketed)
+
+
+def _is_data(row: list[str], below: Grid) -> bool:
+    """Whether a row has numbers wherever the rows below do, other than evenly spaced names."""
+    numbers = _above_numbers(row, below)
     if not numbers or not all(map(is_number, numbers)):
         return False
     if len(numbers) > 1 and all(cell.isdecimal() for cell in numbers):  # years, or 0, 1, 2, ...
@@ -96,10 +107,12 @@ def _data_rows(rows: dict[int, list[str]], header: int, notes: list[str]) -> dic
     aside = {line: "above the header" for line in rows if line < header}
     if header:
         aside |= {line: "a repeated header" for line, row in body.items() if row == rows[header]}
+    if header + 1 in body and _is_units(body[header + 1], list(body.values())[1:200]):
+        aside[header + 1] = "a row of units"
     usual = median_high([len(_filled(row)) for row in list(body.values())[:200]] or [0])
     for line in reversed(body):
         first, *rest = _filled(body[line])
-        remark = " " in first or first.endswith(":") or line - 1 not in rows
+        remark = " " in first or first.endswith(":") or first == "```" or line - 1 not in rows
         if TOTAL.fullmatch(first) and len(body) > 2:
             aside[line] = "a summary row"
         elif not rest and usual > 1 and remark and not is_number(first):

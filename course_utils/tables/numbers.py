@@ -22,7 +22,7 @@ STYLES = {".": number_pattern(".", ","), ",": number_pattern(",", ".")}  # by de
 AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 CODE = re.compile(r"0\d+|\d{19,}")  # as a number it would lose its zeros or its last digits
 UNIT = re.compile(r"[$€£¥] ?|(?<=\d)(?: ?(?:%|°[CF]?)| [^\W\d][^\s]{0,4})$")
-LOOKALIKES = str.maketrans("−–\u00a0\u202f\u2009’", "--   '")
+LOOKALIKES = str.maketrans("−–\u00a0\u202f\u2009’．，－", "--   '.,-")
 NEGATIVE = re.compile(r"^\((.*\d)\)$|^([\d., ]*\d)-$")  # as accountants write it
 
 

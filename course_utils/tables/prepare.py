@@ -104,6 +104,8 @@ def prepare_table(
 
     known = _numbers(source[scored])
     fills = known.agg(fill) if isinstance(fill, str) else pd.Series(float(fill), scored)
+    if len(empty := fills.index[fills.isna()]):
+        raise ValueError(f"column {empty[0]!r} has no values to score.")
     X = (known if normal is None else _numbers(table[scored])).fillna(fills)
     y = None if label is None else _labels(table[label])
     return Prepared(
@@ -158,7 +160,8 @@ def _reason(column: pd.Series) -> str | None:
 
 def _numbers(table: pd.DataFrame) -> pd.DataFrame:
     """The table as floats with gaps. Text and infinities are refused by their row, from 1."""
-    to_numbers(table.astype(object).fillna(0).set_axis(range(1, len(table) + 1)), min_rows=1)
+    numeric = dict.fromkeys(table.select_dtypes("number"), 0)
+    to_numbers(table.fillna(numeric).set_axis(range(1, len(table) + 1)), min_rows=1)
     return table.astype(float)
 
 

@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+
+from course_utils import EnsembleDetector
+from course_utils.detectors.neighbours import Subsamples
+
+
+def test_subsamples_equal_a_loop(R):
+    rows = np.vstack([R, R[:30]])  # some rows have a copy
+    samples, queries = Subsamples(rows, 16, 9, np.random.default_rng(0)), np.vstack([R, R + 1])
+    nearest = []
+    for sample in samples.rows.swapaxes(0, 1):
+        first, second = np.sort(cdist(queries, sample), axis=1).T[:2]
+        nearest.append(np.where(first == 0, second, first))
+    assert np.allclose(samples.distances(queries), np.mean(nearest, axis=0))
+    assert np.allclose(
+        samples.squared_offsets(queries).sum(axis=1), np.square(nearest).mean(axis=0)
+    )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_cluster_a_gap_and_a_broken_correlation(seed):
+    rng = np.random.default_rng(seed)
+    line = rng.normal(size=(500, 1)) + 0.1 * rng.normal(size=(500, 4))
+    groups = rng.normal(size=(500, 2)) + rng.choice([-6, 6], (500, 1))
+    cases = [
+        (rng.normal(size=(500, 4)), rng.normal(5, 0.05, size=(75, 4))),
+        (groups, [[0, 0]]),
+        (line, [[1, 1, -1, 1]]),
+    ]
+    for normal, odd in cases:
+        scores = EnsembleDetector(random_state=seed).fit(np.vstack([normal, odd])).training_scores_
+        assert scores[500:].min() > np.quantile(scores[:500], 0.99)
+
+
+def test_one_absurd_value_does_not_hide_the_others(R):
+    R[0, 0], R[1, 0] = 1e9, 12
+    assert EnsembleDetector().fit(R).training_scores_.argsort()[-2:].tolist() == [1, 0]

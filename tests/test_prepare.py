@@ -1,0 +1,66 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from course_utils import prepare_table, rank_rows
+
+
+@pytest.fixture
+def table():
+    rng = np.random.default_rng(0)
+    columns = {
+        "reading": rng.permutation(40) + 1,
+        "customerID": rng.integers(1e6, size=40),
+        "site": "north",
+        "taken": pd.date_range("2024-01-01", periods=40),
+        "firmware": 3.1,
+        "label": np.arange(40) < 3,
+        "notes": np.nan,
+        "number_of_visits": rng.integers(50, size=40),
+        "paid": rng.integers(2, size=40),
+        "kg": np.where(np.arange(40) == 4, np.nan, rng.normal(size=40)),
+    }
+    return pd.DataFrame(columns)
+
+
+def test_what_is_scored_carried_and_filled(table):
+    prepared = prepare_table(table)
+    assert list(prepared.X) == ["number_of_visits", "paid", "kg"] and len(prepared.X) == 40
+    reasons = "running number,identifier,text,date,constant,looks like a label,empty"
+    assert list(prepared.carried.values()) == reasons.split(",")
+    assert prepared.X["kg"][4] == table["kg"].median() and np.isnan(table["kg"][4])
+    assert "Missing in kg: 1 gap, in row 5" in str(prepared)
+
+
+def test_each_choice_can_be_overridden(table):
+    prepared = prepare_table(table, use="reading", ignore=["paid"], label="label", fill=0)
+    assert list(prepared.X) == ["reading", "number_of_visits", "kg"]
+    assert prepared.X["kg"][4] == 0 and prepared.y.sum() == 3
+
+
+@pytest.mark.parametrize(
+    "options, cause",
+    [
+        ({"ignore": "kilos"}, "no column 'kilos'"),
+        ({"use": "site"}, "'site' is not numeric"),
+        ({"use": "notes"}, "'notes' has no values"),
+        ({"use": "label", "label": "label"}, "both used and label"),
+        ({"label": "reading"}, "must hold 1 for an anomaly"),
+        ({"fill": "mode"}, "fill must be"),
+    ],
+)
+def test_bad_choices(table, options, cause):
+    with pytest.raises(ValueError, match=cause):
+        prepare_table(table, **options)
+
+
+def test_known_normal_rows_decide_the_columns_and_the_fills(table):
+    new = table.iloc[[4]].assign(firmware=4.0)
+    prepared = prepare_table(new, normal=table)
+    assert prepared.X["kg"].item() == table["kg"].median()
+    assert rank_rows(prepared).table().loc[0, ["reason", "p_value"]].tolist() == [
+        "firmware",
+        1 / 21,
+    ]
+    with pytest.raises(ValueError, match="'kg' is in only one"):
+        prepare_table(new.drop(columns="kg"), normal=table)
