@@ -15,6 +15,7 @@ from .density import (
     likelihood_surface,
     mixture,
 )
+from .practice import boundary, spread
 from .reconstruction import cells, explained_variance, lines, member_sample, rebuilt_row, residuals
 from .scores import (
     confusion,
@@ -29,6 +30,7 @@ from .style import panels
 __all__ = [
     "bars",
     "bins_2d",
+    "boundary",
     "cells",
     "confusion",
     "curves",
@@ -52,4 +54,5 @@ __all__ = [
     "score_boxes",
     "score_distribution",
     "score_histograms",
+    "spread",
 ]

@@ -62,11 +62,11 @@ def discs(X: Table, centres: Array, h: float, *, title: str, ax: Axes | None = N
     finish(ax, "$x_1$", "$x_2$", title)
 
 
-def evaluate(function: Callable[[Any], ArrayLike], X: Table) -> tuple[Array, Array, Array]:
+def evaluate(function: Callable[[Any], ArrayLike], X: Table, steps: int = 90) -> tuple[Array, Array, Array]:
     """A function of 2-D rows on a grid that covers `X` with a margin."""
     low, high = np.min(np.asarray(X), axis=0), np.max(np.asarray(X), axis=0)
     first, second = np.meshgrid(
-        *np.linspace(1.12 * low - 0.12 * high, 1.12 * high - 0.12 * low, 90).T
+        *np.linspace(1.12 * low - 0.12 * high, 1.12 * high - 0.12 * low, steps).T
     )
     grid = np.column_stack([first.ravel(), second.ravel()])
     rows = type(X)(grid, columns=X.columns) if hasattr(X, "columns") else grid
