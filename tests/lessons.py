@@ -6,6 +6,7 @@ from contextlib import chdir, redirect_stdout
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import matplotlib.pyplot as plt
 import nbformat
@@ -19,18 +20,32 @@ def cells(number, kind=None):
     return [cell for cell in notebook.cells if kind in (None, cell.cell_type)]
 
 
+def tags(cell):
+    return cell.metadata.get("tags", [])
+
+
 def execute(number):
-    """The lesson's variables, with `printed` and `figures` (by cell id) added."""
+    """The lesson's variables, with `printed`, `figures` (by cell id) and `sliders` added."""
     plt.switch_backend("agg")
-    names, figures, printed = {}, {}, io.StringIO()
-    with chdir(ROOT / "notebooks"), redirect_stdout(printed), warnings.catch_warnings():
+    names, figures, sliders, printed = {}, {}, {}, io.StringIO()
+
+    def slider(draw, **choices):
+        sliders[draw] = choices
+        draw()
+
+    with (
+        chdir(LESSONS[number].parent),
+        redirect_stdout(printed),
+        warnings.catch_warnings(),
+        patch("course_utils.plots.slider", slider),
+    ):
         for cell in cells(number, "code"):
-            exec(
-                compile(cell.source, f"lesson {number}, cell {cell.execution_count}", "exec"), names
-            )
+            if "quiz" not in tags(cell):
+                place = f"lesson {number}, cell {cell.execution_count}"
+                exec(compile(cell.source, place, "exec"), names)
             figures[cell.id] = [plt.figure(each) for each in plt.get_fignums()]
             plt.close("all")
-    return SimpleNamespace(**names, printed=printed.getvalue(), figures=figures)
+    return SimpleNamespace(**names, printed=printed.getvalue(), figures=figures, sliders=sliders)
 
 
 run = cache(execute)

@@ -78,9 +78,20 @@ def test_02_leakage_halves_and_units():
 
 def test_03_masking_and_its_cure():
     L = run("03")
-    bent, mended = (np.degrees(np.arctan(v[1] / v[0])) for _, v in (L.fits["all rows"], L.refit))
-    assert bent == approx(20, abs=3) and abs(mended) < 2
-    assert L.after[-5:].min() > L.before[-5:].max() > L.before[:-5].max()
+
+    def tilt(rows):
+        across, up = L.first_component(rows)[1]
+        return abs(np.degrees(np.arctan(up / across)))
+
+    def kept(share):
+        return L.toy[L.before < np.quantile(L.before, share)]
+
+    assert tilt(L.toy) == approx(20, abs=3) and tilt(kept(0.9)) < 2
+    assert min(tilt(kept(0.98)), tilt(kept(0.4))) > 5
+    after = L.distance_from(L.first_component(kept(0.9)), L.toy)
+    assert after[-5:].min() > L.before[-5:].max() > L.before[:-5].max()
+    dragged = np.vstack([L.cloud, L.strays + [5, 12]])
+    assert L.distance_from(L.first_component(dragged), dragged)[-5:].max() < L.before[-5:].min()
 
 
 def test_03_retraining_helps_a_little_on_cardio():
@@ -114,6 +125,9 @@ def test_04_one_member_is_a_lottery():
     without_first = np.array([0 in rng.permutation(L.d)[L.d // 2 :] for _ in range(200)])
     assert np.mean(without_first == (np.array(L.lottery) > 90)) > 0.95
     assert np.ptp(L.growth[:, -1]) < np.ptp(L.growth[:, 0]) / 4
+    for members, least, most in [(5, 0, 0.97), (500, 0.998, 1)]:
+        pair = [rankdata(BaggedPCADetector(members, s).fit(L.X).training_scores_) for s in (0, 1)]
+        assert least < np.corrcoef(pair)[0, 1] < most
 
 
 def test_04_the_ensemble_is_nearly_the_baseline():

@@ -21,9 +21,12 @@ LESSONS = Path(__file__).parents[1] / "notebooks"
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+    "rise": {"scroll": True},
 }
 CELL_METADATA = ("alt", "slideshow", "tags")
-LIVE = {"application/vnd.jupyter.widget-view+json"}  # means nothing without its kernel
+WIDGET = "application/vnd.jupyter.widget-view+json"
+# By cell tag, what works only in a running notebook. The plain form beside it is stored.
+LIVE = {"slider": WIDGET, "quiz": "text/html"}
 
 
 def shrink(png: str) -> str:
@@ -39,7 +42,9 @@ def normalize(notebook: NotebookNode) -> None:
     for cell in notebook.cells:
         cell.metadata = {key: cell.metadata[key] for key in CELL_METADATA if cell.metadata.get(key)}
         if cell.cell_type == "code":
-            cell.outputs = [out for out in cell.outputs if not LIVE & set(out.get("data", ()))]
+            for tag in LIVE.keys() & cell.metadata.get("tags", []):
+                del cell.outputs[-1].data[LIVE[tag]]
+            cell.outputs = [out for out in cell.outputs if WIDGET not in out.get("data", ())]
             for output in cell.outputs:
                 if "image/png" in output.get("data", ()):
                     output.data["image/png"] = shrink(output.data["image/png"])

@@ -15,6 +15,7 @@ from .density import (
     likelihood_surface,
     mixture,
 )
+from .interactive import slider
 from .practice import boundary, spread
 from .reconstruction import cells, explained_variance, lines, member_sample, rebuilt_row, residuals
 from .scores import (
@@ -54,5 +55,6 @@ __all__ = [
     "score_boxes",
     "score_distribution",
     "score_histograms",
+    "slider",
     "spread",
 ]

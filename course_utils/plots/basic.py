@@ -100,6 +100,9 @@ def curves(
     if "x" in log:
         ax.set_xscale("log")
         ax.xaxis.set(major_formatter=StrMethodFormatter("{x:g}"), minor_formatter=NullFormatter())
+        if len(x) <= 10:
+            ax.set_xticks(x)
+            ax.minorticks_off()
     elif x.dtype.kind == "i":
         ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     finish(ax, xlabel, ylabel, title)
@@ -162,7 +165,7 @@ def heatmap(
         ax=ax,
     )
     ax.tick_params(axis="y", rotation=0)
-    if any(len(str(name)) > 3 for name in frame.columns):
+    if any(tick.get_rotation() for tick in ax.get_xticklabels()):  # seaborn found them crowded
         for tick in ax.get_xticklabels():
             tick.set(rotation=35, ha="right", rotation_mode="anchor")
     finish(ax, xlabel, ylabel, title)

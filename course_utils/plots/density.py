@@ -34,6 +34,7 @@ def histogram(
     used = np.flatnonzero(heights)
     heights, edges = heights[used[0] : used[-1] + 1], edges[used[0] : used[-1] + 2]
     ax.stairs(heights, edges, fill=True, color=UNLABELLED, alpha=0.45)
+    ax.locator_params(axis="x", nbins=6)
     finish(ax, label, "density" if density else "count", title)
 
 
@@ -62,7 +63,9 @@ def discs(X: Table, centres: Array, h: float, *, title: str, ax: Axes | None = N
     finish(ax, "$x_1$", "$x_2$", title)
 
 
-def evaluate(function: Callable[[Any], ArrayLike], X: Table, steps: int = 90) -> tuple[Array, Array, Array]:
+def evaluate(
+    function: Callable[[Any], ArrayLike], X: Table, steps: int = 90
+) -> tuple[Array, Array, Array]:
     """A function of 2-D rows on a grid that covers `X` with a margin."""
     low, high = np.min(np.asarray(X), axis=0), np.max(np.asarray(X), axis=0)
     first, second = np.meshgrid(

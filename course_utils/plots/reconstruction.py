@@ -49,18 +49,24 @@ def lines(
     fits: Mapping[str, tuple[ArrayLike, ArrayLike]],
     y: ArrayLike | None = None,
     *,
+    circle: Any = None,
+    limits: tuple[float, float, float, float] | None = None,
     title: str | None = None,
     ax: Axes | None = None,
 ) -> None:
     """2-D rows under named lines, each given as (a point on it, its direction)."""
     ax = canvas(ax, (6.4, 4.8))
     scatter(ax, X, y)
+    if circle is not None:
+        ring(ax, X, circle)
     ax.autoscale_view()
     ax.autoscale(False)
     for i, (name, (point, direction)) in enumerate(fits.items()):
         start, end = np.asarray(point), np.add(point, direction)
         ax.axline(tuple(start), tuple(end), color=SERIES[i], ls=DASHES[i], label=name)
     ax.set_aspect("equal")
+    if limits:
+        ax.axis(limits)
     finish(ax, "$x_1$", "$x_2$", title)
 
 

@@ -90,6 +90,7 @@ def roc(
     scores: Mapping[str, ArrayLike],
     *,
     threshold: float | None = None,
+    title: str | None = None,
     ax: Axes | None = None,
 ) -> None:
     """ROC curves. A `threshold` is marked on each."""
@@ -102,7 +103,7 @@ def roc(
             spot = flagged[~anomalous].mean(), flagged[anomalous].mean()
             ax.plot(*spot, "o", color=INK, ms=10, label="threshold")
     ax.plot([0, 1], [0, 1], ":", color=BASELINE, lw=1.2, label="guessing")
-    finish(ax, "false-positive rate", "recall")
+    finish(ax, "false-positive rate", "recall", title)
 
 
 def precision_recall(

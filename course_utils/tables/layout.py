@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from .grid import Grid
-from .numbers import MISSING, is_number
+from .numbers import MISSING, is_number, quoted
 
 TOTAL = re.compile(r"(grand |sub-?)?totals?:?|sum|average|mean", re.IGNORECASE)
 
@@ -120,5 +120,5 @@ def _data_rows(rows: dict[int, list[str]], header: int, notes: list[str]) -> dic
         else:
             break
     for line, reason in sorted(aside.items()):
-        notes.append(f"Set aside line {line}, {reason}: {_filled(rows[line])[0][:40]!r}.")
+        notes.append(f"Set aside line {line}, {reason}: {quoted(_filled(rows[line])[0])}.")
     return {line: row for line, row in body.items() if line not in aside}

@@ -37,6 +37,11 @@ def is_number(cell: str) -> bool:
     return any(style.fullmatch(bare(cell)) for style in STYLES.values())
 
 
+def quoted(cell: str) -> str:
+    """A cell as a message shows it: in quotes, and cut short if it is long."""
+    return repr(cell if len(cell) <= 60 else f"{cell[:57]}...")
+
+
 def strays(column: pd.Series) -> str | None:
     """Describe a text column that is mostly numbers, as one with a typing error would be."""
     if not pd.api.types.is_string_dtype(column.dtype):
@@ -51,7 +56,7 @@ def strays(column: pd.Series) -> str | None:
     place = int(np.flatnonzero(column.index == odd.index[0])[0]) + 1
     return (
         f"column {column.name!r} holds numbers, but also {len(odd)} other "
-        f"value{'s' * (len(odd) > 1)} (row {place} has {odd.iloc[0][:40]!r})"
+        f"value{'s' * (len(odd) > 1)} (row {place} has {quoted(odd.iloc[0])})"
     )
 
 

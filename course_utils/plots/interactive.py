@@ -1,0 +1,51 @@
+"""Sliders that redraw a figure, and leave a picture behind for readers with no kernel."""
+
+import inspect
+import io
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+
+
+def render(draw: Callable[..., object], **values: Any) -> bytes:
+    """The figure that `draw(**values)` makes, as a PNG."""
+    try:
+        draw(**values)
+        plt.savefig(png := io.BytesIO(), format="png", pil_kwargs={"compress_level": 1})
+    finally:
+        plt.close()
+    return png.getvalue()
+
+
+def slider(draw: Callable[..., object], **choices: Iterable[Any]) -> None:
+    """Show `draw`'s figure under one control for each argument that is given `choices`.
+
+    Numbers get a slider and words get buttons. Each starts at the argument's default value.
+    """
+    import ipywidgets as widgets  # slow to import, and of no use to the command line
+    from IPython.display import display
+
+    controls = {}
+    for name, values in choices.items():
+        options = np.asarray(list(values)).tolist()
+        start = inspect.signature(draw).parameters[name].default
+        kind = widgets.ToggleButtons if isinstance(start, str) else widgets.SelectionSlider
+        controls[name] = kind(
+            options=options if start in options else sorted([*options, start]),
+            value=start,
+            description=name,
+            layout={"width": "min(100%, 40em)"},
+        )
+    picture = widgets.Image(layout={"max_width": "100%", "align_self": "flex-start"})
+
+    def redraw(change: object = None) -> None:
+        picture.value = render(draw, **{name: each.value for name, each in controls.items()})
+
+    redraw()
+    for control in controls.values():
+        control.observe(redraw, "value")
+    live = widgets.VBox([*controls.values(), picture])._repr_mimebundle_()
+    still = {"image/png": bytes(picture.value), "text/plain": f"<sliders: {', '.join(choices)}>"}
+    display(live | still, raw=True)

@@ -1,0 +1,116 @@
+"""The last components."""
+
+import numpy as np
+
+from course_utils import hits
+from course_utils.exercise import Quiz, exercise
+
+rng = np.random.default_rng(2)
+
+
+@exercise(
+    cases=[
+        (rng.normal(size=(3, d)), np.linalg.qr(rng.normal(size=(d, d))).Q, numbers)
+        for d, numbers in [(3, [1]), (6, [2, 3, 5])]
+    ],
+    hint="Z @ V.T holds every coordinate. Component j is in column j - 1.",
+    moral="Divide by d, and you have the error of rebuilding from all the other components.",
+    mistakes={
+        "You are one component off. The numbers count from 1, and NumPy counts from 0.": (
+            lambda Z, V, numbers: ((Z @ V[numbers].T) ** 2).sum(axis=1)
+        ),
+        "Square each coordinate before you add them up.": (
+            lambda Z, V, numbers: (Z @ V[np.subtract(numbers, 1)].T).sum(axis=1) ** 2
+        ),
+        "The components are the rows of V, so the coordinates are Z @ V.T, not Z @ V.": (
+            lambda Z, V, numbers: ((Z @ V)[:, np.subtract(numbers, 1)] ** 2).sum(axis=1)
+        ),
+    },
+)
+def energy_in(Z, V, numbers):
+    coordinates = Z @ V[np.array(numbers) - 1].T
+    return (coordinates**2).sum(axis=1)
+
+
+def try_random_scores(best_hits):
+    y, guesses = np.repeat([0, 1], [90, 10]), np.random.default_rng(0).random((1000, 100))
+    found = [f"the best of {n} has {best_hits(y, guesses[:n])}" for n in (10, 100, 1000)]
+    return (
+        f"A random ranking has 1 hit on average, but {', '.join(found)}.\n"
+        "None of them knows anything. Choosing by the labels made the winner look good."
+    )
+
+
+@exercise(
+    cases=[(np.repeat([0, 1], [15, 5]), rng.random((count, 20))) for count in (4, 30, 60)],
+    hint="hits(y, scores) judges one row of candidates. Take the max over the rows.",
+    moral=try_random_scores,
+    mistakes={
+        "That is the position of the best candidate. Return its hits.": (
+            lambda y, candidates: np.argmax([hits(y, scores) for scores in candidates])
+        ),
+        "That is the average candidate. Return the best.": (
+            lambda y, candidates: np.mean([hits(y, scores) for scores in candidates])
+        ),
+    },
+)
+def best_hits(y, candidates):
+    return max(hits(y, scores) for scores in candidates)
+
+
+def judge_units(sigma, residuals, row):
+    sigma = np.asarray(sigma, dtype=float)
+    if sigma.shape != residuals[0].shape or not (sigma > 0).all():
+        return f"Return {residuals.shape[1]} positive numbers, one for each column."
+    error = ((residuals * sigma) ** 2).mean(axis=1)
+    place = (error >= error[row]).sum()
+    return None if place == 1 else f"With your units, row {row} comes number {place}, not first."
+
+
+def stretch_own_largest(residuals, row):
+    return 1 + 999 * (np.abs(residuals[row]) == np.abs(residuals[row]).max())
+
+
+@exercise(
+    cases=[
+        (np.array([[3.0, 0.1, 1], [2, 0.5, 0], [-4, 0.2, 2]]), 1),
+        (np.array([[1.0, 2, -0.9, 0], [5, 3, 0.3, 1], [0, 6, 0.5, 2], [2, 0, 0.1, -4]]), 0),
+    ],
+    judge=judge_units,
+    hint="Find the column in which this row beats all the others, and make only that one count.",
+    moral="In original units, whoever chooses the units chooses the anomaly.",
+    mistakes={
+        "Stretching every column alike leaves the ranking as it was.": (
+            lambda residuals, row: np.full(residuals.shape[1], 1000)
+        ),
+        "That is the row's own largest residual, but another row's is larger there.": (
+            stretch_own_largest
+        ),
+    },
+)
+def rig_units(residuals, row):
+    leads = np.abs(residuals).argmax(axis=0) == row
+    return np.where(leads, 1000, 1)
+
+
+quiz = Quiz(
+    {
+        "You rebuild from every component but the first. What does the error measure?": {
+            "The energy in the first component": "The residual is made of whatever was left out.",
+            "The energy in all the others": "Those are rebuilt exactly, so they leave no residual.",
+            "The distance from the first component's line": "That is the error of rebuilding "
+            "from the first component alone.",
+        },
+        "You try fifty settings and report the best one's hits. The figure is…": {
+            "probably too high": "The winner is partly the luckiest. Judge it on other labels.",
+            "fair, since no detector saw the labels": "You saw them, and they reached the result "
+            "through your choice.",
+            "probably too low": "Taking a maximum can only push the figure up.",
+        },
+        "A pump keeps the usual ratio of power to flow, at five times the usual flow. It has…": {
+            "a large T² and a small Q": "It lies in the subspace, far from the centre.",
+            "a small T² and a large Q": "That is the pump of lesson 01, which broke the ratio.",
+            "a large T² and a large Q": "Q is the distance from the line, and this pump is on it.",
+        },
+    }
+)

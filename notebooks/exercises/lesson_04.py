@@ -1,0 +1,120 @@
+"""Bagging."""
+
+from itertools import combinations
+
+import numpy as np
+from scipy.stats import zscore
+
+from course_utils.exercise import Quiz, exercise
+
+rng = np.random.default_rng(4)
+
+
+@exercise(
+    cases=[(2, 2), (10, 5), (1000, 2000)],
+    hint="One draw misses a given row with probability 1 - 1/N, and the draws are independent.",
+    moral="With as many draws as rows this tends to 0.632, and with twice as many to 0.865.",
+    mistakes={
+        "That is the share that is never drawn.": lambda N, draws: (1 - 1 / N) ** draws,
+        "That would hold without replacement. Here a row can be drawn again.": (
+            lambda N, draws: draws / N
+        ),
+        "The exponent is the number of draws, which need not be N.": (
+            lambda N, draws: 1 - (1 - 1 / N) ** N
+        ),
+    },
+)
+def share_seen(N, draws):
+    return 1 - (1 - 1 / N) ** draws
+
+
+def try_a_lone_voice(loudest):
+    errors = np.random.default_rng(0).normal(size=(50, 500))
+    errors[0, 0] = 6
+    places = [(s >= s[0]).sum() for s in (zscore(errors, axis=1).mean(axis=0), loudest(errors))]
+    return (
+        f"The row comes number {places[0]} of 500 by the mean, and {places[1]} by the maximum.\n"
+        "A mean lets the blind members talk the seeing one down. Lesson 10 uses the maximum."
+    )
+
+
+@exercise(
+    cases=[
+        (rng.exponential(size=(M, N)) * np.arange(1, M + 1)[:, None],) for M, N in [(2, 4), (5, 9)]
+    ],
+    hint="Take z-scores along axis 1 (keepdims=True helps), and then the max along axis 0.",
+    moral=try_a_lone_voice,
+    mistakes={
+        "Without z-scoring, the member with the largest errors always wins.": (
+            lambda errors: errors.max(axis=0)
+        ),
+        "You z-scored across the members. Each member needs its own mean and deviation.": (
+            lambda errors: zscore(errors, axis=0).max(axis=0)
+        ),
+        "That is the mean of the members. Take their maximum.": (
+            lambda errors: zscore(errors, axis=1).mean(axis=0)
+        ),
+    },
+)
+def loudest(errors):
+    z = (errors - errors.mean(axis=1, keepdims=True)) / errors.std(axis=1, keepdims=True)
+    return z.max(axis=0)
+
+
+def try_every_choice(expected_error):
+    z, V = np.arange(6.0), np.linalg.qr(np.random.default_rng(0).normal(size=(6, 6))).Q
+    errors = [
+        ((z - z @ V[kept, :].T @ V[kept, :]) ** 2).mean() for kept in combinations(range(6), 2)
+    ]
+    return (
+        f"Trying all {len(errors)} ways to keep 2 of 6 components gives {np.mean(errors):.3f}, "
+        f"and your formula {expected_error(z, 2):.3f}.\n"
+        "Whatever k is, the average is a multiple of the baseline."
+    )
+
+
+@exercise(
+    cases=[(np.array([1.0, -2, 2]), 1), (rng.normal(size=10), 7)],
+    hint="How often is a given component left out? And what do all the energies add up to?",
+    moral=try_every_choice,
+    mistakes={
+        "That is the energy that is kept. The error is what is left out.": (
+            lambda z, k: k / len(z) * (z**2).mean()
+        ),
+        "That is a sum; the error is a mean over the d columns.": (
+            lambda z, k: (1 - k / len(z)) * (z**2).sum()
+        ),
+        "A component is left out half of the time only when k is d / 2.": (
+            lambda z, k: (z**2).mean() / 2
+        ),
+    },
+)
+def expected_error(z, k):
+    # Each component is left out with probability 1 - k/d, and the energies add up to |z|².
+    d = len(z)
+    return (1 - k / d) * (z**2).sum() / d
+
+
+quiz = Quiz(
+    {
+        "Why is each member's error z-scored before averaging?": {
+            "So that no member dominates by its scale": "A member with widely spread errors would "
+            "otherwise decide the ranking.",
+            "To make the errors bell-shaped": "Shifting and scaling leaves their shape as it was.",
+            "To improve each member's ranking": "A member's own ranking does not change at all.",
+        },
+        "You go from 500 members to 50,000. The hits will…": {
+            "hardly change": "The average has already settled, close to the baseline.",
+            "rise past the baseline": "More members remove noise; they do not move the limit.",
+            "fall, through overfitting": "Members are not fitted to one another's mistakes, so "
+            "adding them only costs time.",
+        },
+        "Why is the bagged score so like the baseline?": {
+            "Every direction is left out equally often": "So each energy gets the same weight, "
+            "and together they are the squared length.",
+            "The members are nearly identical": "They differ widely, as the lottery showed.",
+            "Each member sees only 63.2% of the rows": "With all the rows, the average would "
+            "still be the baseline.",
+        },
+    }
+)

@@ -1,0 +1,108 @@
+"""Robust low-rank models."""
+
+import numpy as np
+
+from course_utils.exercise import Quiz, exercise
+
+rng = np.random.default_rng(5)
+
+
+@exercise(
+    cases=[(np.array([-5, -0.5, 0, 1.5, 9]), 2.0), (rng.normal(size=10), 0.5)],
+    hint="Differentiate each of the two pieces. The result fits in one call of np.clip.",
+    moral="The pull is the residual itself, up to a cap. The fitting loop below rests on that.",
+    mistakes={
+        "That is the pull of the straight part only. Inside ±delta, the pull is r.": (
+            lambda r, delta: delta * np.sign(r)
+        ),
+        "Negative residuals need a cap too.": lambda r, delta: np.minimum(r, delta),
+        "A negative residual pulls the other way: keep its sign.": (
+            lambda r, delta: np.minimum(np.abs(r), delta)
+        ),
+        "Outside ±delta the slope is ±delta, not ±1.": (
+            lambda r, delta: np.where(np.abs(r) <= delta, r, np.sign(r))
+        ),
+    },
+)
+def pull(r, delta):
+    return np.clip(r, -delta, delta)
+
+
+def try_both_ends(huber_centre):
+    x = np.array([1.0, 2, 3, 4, 30])
+    centres = ", ".join(f"{huber_centre(x, delta):.1f}" for delta in (0.5, 5, 50))
+    return (
+        f"For delta = 0.5, 5 and 50 the centre is {centres}. The median is {np.median(x):.1f} and "
+        f"the mean {x.mean():.1f}:\ndelta moves the fit from one to the other."
+    )
+
+
+@exercise(
+    cases=[(np.array([0.0, 1, 3, 4, 20]), 2.5), (rng.exponential(size=40) ** 2, 1.0)],
+    hint="The corrected values are centre + (x - centre).clip(-delta, delta). Take their mean.",
+    moral=try_both_ends,
+    mistakes={
+        "Clip the residuals, x - centre, and not the values themselves.": (
+            lambda x, delta: x.clip(-delta, delta).mean()
+        ),
+        "That is one round. Repeat it from the new centre.": (
+            lambda x, delta: x.mean() + (x - x.mean()).clip(-delta, delta).mean()
+        ),
+        "That is the median, which minimizes the absolute loss.": lambda x, delta: np.median(x),
+    },
+)
+def huber_centre(x, delta):
+    centre = x.mean()
+    for _ in range(200):
+        centre += (x - centre).clip(-delta, delta).mean()
+    return centre
+
+
+def judge_vote(spoiled, x):
+    if np.shape(spoiled) != x.shape:
+        return f"Return all {len(x)} values, some of them changed."
+    changed, median = (spoiled != x).sum(), np.median(spoiled)
+    if median < 1000:
+        return f"You changed {changed} of {len(x)} values, and the median is still {median:.2f}."
+    return f"{changed} of {len(x)} is more than it takes." if changed > len(x) // 2 + 1 else None
+
+
+@exercise(
+    cases=[(rng.normal(size=N),) for N in (5, 31)],
+    judge=judge_vote,
+    hint="The median is the middle value in order. When is the middle value one of yours?",
+    moral="It takes a majority to capture the median. One value is enough to capture the mean.",
+    mistakes={
+        "One value, however large, moves the median by one place at most.": (
+            lambda x: np.append(1e6, x[1:])
+        ),
+        "That works, but far fewer changes would do.": lambda x: np.full(len(x), 1000),
+    },
+)
+def outvote(x):
+    spoiled = x.copy()
+    spoiled[: len(x) // 2 + 1] = 1000
+    return spoiled
+
+
+quiz = Quiz(
+    {
+        "A wrong cell becomes ten times more wrong. Under the absolute loss, its pull…": {
+            "stays the same": "The slope of |r| is 1, however large r is.",
+            "grows tenfold": "Its loss does. The pull is the slope of the loss.",
+            "grows a hundredfold": "That is what its squared loss does.",
+        },
+        "When does a robust loss do better than trimming rows?": {
+            "When most rows hold a bad cell or two": "Trimming would have to drop most of the "
+            "table; a robust loss ignores only the cells.",
+            "When a few rows are wrong in every cell": "That is the case that trimming suits.",
+            "When the rank is as large as the number of columns": "Then every loss rebuilds "
+            "every cell, good or bad.",
+        },
+        "A new fit halves the sum of absolute residuals. As a detector it is…": {
+            "not necessarily any better": "It may rebuild the anomalies better too, as on cardio.",
+            "about twice as good": "A ranking needs a gap between the classes, not small errors.",
+            "certainly worse": "It can help, as it did on cardio at low rank.",
+        },
+    }
+)

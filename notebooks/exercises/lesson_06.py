@@ -1,0 +1,99 @@
+"""Histograms and kernel density estimates."""
+
+import numpy as np
+
+from course_utils import HistogramDetector
+from course_utils.exercise import Quiz, exercise
+
+rng = np.random.default_rng(6)
+
+
+@exercise(
+    cases=[
+        (np.array([2, 6, 2]), np.array([0, 0.5, 1, 3])),
+        (rng.integers(20, size=6), np.sort(rng.normal(size=7))),
+    ],
+    hint="np.diff(edges) gives the widths, and counts.sum() is N.",
+    moral="Heights times widths add up to one, and a narrow bin's height can be well above one.",
+    mistakes={
+        "Those are probabilities. For densities, divide by the widths too.": (
+            lambda counts, edges: counts / counts.sum()
+        ),
+        "These integrate to N. Divide by the number of rows too.": (
+            lambda counts, edges: counts / np.diff(edges)
+        ),
+        "The bins differ in width: give each its own.": (
+            lambda counts, edges: counts / counts.sum() / (edges[1] - edges[0])
+        ),
+    },
+)
+def heights(counts, edges):
+    return counts / (counts.sum() * np.diff(edges))
+
+
+def judge_conspiracy(row, first, second):
+    if np.shape(row) != (2,):
+        return f"Return one row of two values; yours has shape {np.shape(row)}."
+    X = np.vstack([first, second])
+    detector = HistogramDetector(bins=12).fit(X)
+    if (gap := np.linalg.norm(X - row, axis=1).min()) < 3:
+        return f"Your row is only {gap:.1f} from a real one."
+    return "The detector flags your row." if detector.is_anomaly([row])[0] else None
+
+
+@exercise(
+    cases=[
+        (rng.normal(first, 0.7, (200, 2)), rng.normal(second, 0.7, (200, 2)))
+        for first, second in [([0, 0], [8, 9]), ([3, 20], [15, -4])]
+    ],
+    judge=judge_conspiracy,
+    hint="The detector asks only whether each value is common in its own column.",
+    moral="Multiplying the columns' densities invents two groups where there are no rows at all.",
+    mistakes={
+        "Halfway between the groups both values are rare, so the histograms notice.": (
+            lambda first, second: (first.mean(axis=0) + second.mean(axis=0)) / 2
+        ),
+        "That is an ordinary row of the first group.": lambda first, second: first.mean(axis=0),
+    },
+)
+def conspire(first, second):
+    return [first[:, 0].mean(), second[:, 1].mean()]
+
+
+@exercise(
+    cases=[(np.array([0, 0.5, 1, 2]),), (rng.uniform(0, 1.5, 10),)],
+    hint="Add up rings: the volume under the cone is the integral of (1 - u) 2πu from 0 to 1.",
+    moral="The volume is π/3, so the constant is 3/π. On a line it would have been 1.",
+    mistakes={
+        "That constant is right on a line. In the plane the volume under 1 - u is not 1.": (
+            lambda u: (1 - u).clip(min=0)
+        ),
+        "A kernel cannot be negative: make it zero beyond u = 1.": lambda u: (1 - u) * 3 / np.pi,
+        "You multiplied by the volume. Divide by it.": lambda u: (1 - u).clip(min=0) * np.pi / 3,
+    },
+)
+def cone(u):
+    return (1 - u).clip(min=0) * 3 / np.pi
+
+
+quiz = Quiz(
+    {
+        "An estimate gives a density of 40 at some point. This means that…": {
+            "rows are packed closely there, in these units": "A density is probability per unit "
+            "of volume, and only its integral must be one.",
+            "the estimate is wrong": "A probability cannot pass one, but a density can.",
+            "40 rows lie there": "The count has been divided by N and by a volume.",
+        },
+        "You make the bandwidth much smaller. What happens?": {
+            "Less bias, more variance": "The estimate follows this sample's accidents.",
+            "More bias, less variance": "That is what a wider bandwidth does, by smoothing.",
+            "The estimate no longer integrates to one": "Each bump grows taller as it narrows.",
+        },
+        "Why leave each row out when choosing the bandwidth?": {
+            "Otherwise the narrowest bandwidth always wins": "A row's own bump grows without "
+            "limit as the bandwidth shrinks.",
+            "To remove the anomalies": "Every row is left out in its turn, normal or not.",
+            "To save time": "One term in N saves nothing.",
+        },
+    }
+)

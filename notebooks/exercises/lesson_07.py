@@ -1,0 +1,131 @@
+"""Gaussians and mixtures."""
+
+import numpy as np
+from scipy.stats import norm
+
+from course_utils.exercise import Quiz, exercise
+
+rng = np.random.default_rng(7)
+
+
+def quadratic(rows, matrix):
+    return (rows @ matrix * rows).sum(axis=1)
+
+
+@exercise(
+    cases=[
+        (np.array([[2.0, 2], [2, 0]]), np.array([1.0, 1]), np.array([[1, 0.8], [0.8, 1]])),
+        (rng.normal(size=(5, 3)), rng.normal(size=3), np.cov(rng.normal(size=(3, 9)))),
+    ],
+    hint="With C = X - mean, multiply C @ np.linalg.inv(covariance) by C and add up each row.",
+    moral="Of two rows equally far from the mean, the one across the grain has the larger D².",
+    mistakes={
+        "The covariance has to be inverted: wide directions should count for less.": (
+            lambda X, mean, covariance: quadratic(X - mean, covariance)
+        ),
+        "1 / covariance inverts each entry. The matrix inverse is np.linalg.inv.": (
+            lambda X, mean, covariance: quadratic(X - mean, 1 / covariance)
+        ),
+        "That is D. Return its square.": (
+            lambda X, mean, covariance: quadratic(X - mean, np.linalg.inv(covariance)) ** 0.5
+        ),
+        "That pairs every row with every other. You need only its diagonal.": (
+            lambda X, mean, covariance: (X - mean) @ np.linalg.inv(covariance) @ (X - mean).T
+        ),
+    },
+)
+def mahalanobis(X, mean, covariance):
+    centred = X - mean
+    return (centred @ np.linalg.inv(covariance) * centred).sum(axis=1)
+
+
+def shares(heights):
+    return heights / heights.sum()
+
+
+def try_far_out(responsibilities):
+    mixture = np.array([0.5, 0.5]), np.array([0.0, 4]), np.array([2.0, 0.5])
+    found = ", ".join(f"{responsibilities(x, *mixture)[0]:.2f}" for x in (0, 4, 10))
+    return (
+        f"At x = 0, 4 and 10, the wide component's responsibility is {found}.\n"
+        "Far out, the widest component takes every row, even those nearer to another mean."
+    )
+
+
+@exercise(
+    cases=[
+        (1.0, np.array([0.8, 0.2]), np.array([0.0, 2]), np.array([1.0, 1])),
+        (0.3, np.array([0.2, 0.3, 0.5]), rng.normal(size=3), np.array([0.5, 2, 1])),
+    ],
+    hint="norm.pdf(x, means, sigmas) gives every component's density at once.",
+    moral=try_far_out,
+    mistakes={
+        "The weights are missing. A larger component is the likelier source.": (
+            lambda x, weights, means, sigmas: shares(norm.pdf(x, means, sigmas))
+        ),
+        "Those are the numerators. Divide by their sum.": (
+            lambda x, weights, means, sigmas: weights * norm.pdf(x, means, sigmas)
+        ),
+        "norm.pdf takes the standard deviation, not the variance.": (
+            lambda x, weights, means, sigmas: shares(weights * norm.pdf(x, means, sigmas**2))
+        ),
+    },
+)
+def responsibilities(x, weights, means, sigmas):
+    joint = weights * norm.pdf(x, means, sigmas)
+    return joint / joint.sum()
+
+
+def judge_collapse(mixture, x):
+    if np.shape(mixture) != (3, 2):
+        return "Return three pairs: the weights, the means and the standard deviations."
+    weights, means, sigmas = np.asarray(mixture, dtype=float)
+    if not (np.isclose(weights.sum(), 1) and (weights > 0).all() and (sigmas > 0).all()):
+        return "The weights must be positive and add up to one, and the deviations be positive."
+    with np.errstate(all="ignore"):
+        fit = np.log(norm.pdf(x[:, None], means, sigmas) @ weights).sum()
+    gain = fit - norm.logpdf(x, x.mean(), x.std()).sum()
+    return None if gain >= 100 else f"Your mixture gains {gain:.1f} over one Gaussian."
+
+
+@exercise(
+    cases=[(rng.normal(5, 2, size=N),) for N in (20, 300)],
+    judge=judge_collapse,
+    hint="Let one component do the honest work. What is a bell's height at its own mean?",
+    moral="The likelihood has no maximum. EM is useful only because it usually finds a local one.",
+    mistakes={
+        "Two copies of one Gaussian are that Gaussian. Make one of them very different.": (
+            lambda x: ([0.5, 0.5], [x.mean()] * 2, [x.std()] * 2)
+        ),
+        "A spike helps only if it stands exactly on one of the values.": (
+            lambda x: ([0.99, 0.01], [x.mean()] * 2, [x.std(), 1e-60])
+        ),
+    },
+)
+def collapse(x):
+    # A spike on x[0] has a height of about 1e60, which adds 60 log(10) = 138 to the total.
+    return [0.99, 0.01], [x.mean(), x[0]], [x.std(), 1e-60]
+
+
+quiz = Quiz(
+    {
+        "In the Mahalanobis distance, a step along a low-variance component counts…": {
+            "more than the same step along a wide one": "Each energy is divided by its variance.",
+            "the same as any other": "That is the baseline, which weights every energy by one.",
+            "not at all": "That is what Hotelling's T² does with the components that it drops.",
+        },
+        "One component has a responsibility of 0.999 for a row. Is the row normal?": {
+            "That does not tell us": "Responsibilities add up to one even where the density is "
+            "tiny. The score is the density.",
+            "Yes, it clearly belongs to a group": "It only belongs there more than elsewhere.",
+            "No, normal rows are shared more evenly": "Rows in the middle of a well-separated "
+            "group are not shared at all.",
+        },
+        "Why not choose K by the highest likelihood?": {
+            "More components can always fit the same rows better": "BIC makes each one pay for "
+            "its parameters.",
+            "The likelihood needs labels": "It needs only the rows.",
+            "EM can lower the likelihood": "No round of EM lowers it.",
+        },
+    }
+)

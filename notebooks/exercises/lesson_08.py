@@ -1,0 +1,117 @@
+"""Digits lab."""
+
+import numpy as np
+from scipy.spatial.distance import cdist
+from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import train_test_split
+from sklearn.preprocessing import StandardScaler, scale
+
+from course_utils import KDEDetector, load_dataset
+from course_utils.exercise import Quiz, exercise
+
+rng = np.random.default_rng(8)
+
+
+@exercise(
+    cases=[
+        (np.array([[0.0, 2], [0, 6]]), np.array([[3.0, 4], [0, 10]])),
+        (rng.normal(size=(9, 3)) * [1, 0, 5], rng.normal(size=(4, 3))),
+    ],
+    hint="np.where(deviation == 0, 1, deviation) avoids the division by zero.",
+    moral="Nothing about the test rows went into the scaling, so each could have arrived alone.",
+    mistakes={
+        "The test rows were scaled by their own mean and deviation. Use the training rows'.": (
+            lambda train, test: scale(test)
+        ),
+        "The test rows leaked into the mean and deviation.": (
+            lambda train, test: StandardScaler().fit(np.vstack([train, test])).transform(test)
+        ),
+        "A constant column has a deviation of zero. Divide that column by 1.": (
+            lambda train, test: (test - train.mean(axis=0)) / train.std(axis=0)
+        ),
+    },
+)
+def scale_like(train, test):
+    deviation = train.std(axis=0)
+    return (test - train.mean(axis=0)) / np.where(deviation == 0, 1, deviation)
+
+
+def naive(A):
+    return np.log(np.exp(A).sum(axis=1))
+
+
+@exercise(
+    cases=[(np.array([[-1.0, -2], [-900, -901]]),), (rng.normal(size=(3, 5)) * 1000,)],
+    hint="A.max(axis=1, keepdims=True) has the right shape to subtract from A.",
+    moral="Far from the data the sum is hardly more than its largest term: the nearest row's bump.",
+    mistakes={
+        "The exponentials have rounded to zero or infinity. Shift each row first.": naive,
+        "Each row needs its own shift, or the lowest rows still round to zero.": (
+            lambda A: A.max() + naive(A - A.max())
+        ),
+        "Add the shift back at the end.": lambda A: naive(A - A.max(axis=1, keepdims=True)),
+    },
+)
+def log_sum_exp(A):
+    largest = A.max(axis=1)
+    return largest + np.log(np.exp(A - largest[:, None]).sum(axis=1))
+
+
+def try_on_digits(nearest):
+    digits = load_dataset("digits")
+    pixels = digits.X.to_numpy()
+    train, held = train_test_split(pixels[digits.y == 0], test_size=0.3, random_state=0)
+    test = np.vstack([held, pixels[digits.y == 1]])
+    y = np.arange(len(test)) >= len(held)
+    kde = KDEDetector(1.0, standardize=False).fit(train).anomaly_score(test)
+    ours, theirs = roc_auc_score(y, nearest(train, test)), roc_auc_score(y, kde)
+    return (
+        f"On a fresh split, your score has an AUC of {ours:.3f} and the KDE {theirs:.3f}.\n"
+        "With a bandwidth this narrow, a KDE is a nearest-neighbour distance in disguise."
+    )
+
+
+@exercise(
+    cases=[
+        (np.array([[0.0, 0], [3, 0], [9, 9]]), np.array([[3.0, 4], [1, 0]])),
+        (rng.normal(size=(20, 5)), rng.normal(size=(6, 5))),
+    ],
+    hint="cdist(test, train) has one row for each test row.",
+    moral=try_on_digits,
+    mistakes={
+        "That is one number per training row. Take the minimum along the other axis.": (
+            lambda train, test: cdist(train, test).min(axis=1)
+        ),
+        "That is the mean distance. Take the smallest.": (
+            lambda train, test: cdist(test, train).mean(axis=1)
+        ),
+        "Those are squared distances. Take the root.": (
+            lambda train, test: cdist(test, train, "sqeuclidean").min(axis=1)
+        ),
+    },
+)
+def nearest(train, test):
+    return cdist(test, train).min(axis=1)
+
+
+quiz = Quiz(
+    {
+        "Why does the test set include normal digits that were not trained on?": {
+            "Only they can show the false alarms": "A model flatters the rows that it has seen.",
+            "To balance the classes": "AUC does not depend on the share of each class.",
+            "To fit the scaler": "The scaler must see the training rows only.",
+        },
+        "Why did standardizing make some normal digits look strangest of all?": {
+            "It magnified pixels that are almost always blank": "Their deviation is tiny, so one "
+            "stray touch is worth dozens of them.",
+            "The zeros leaked into the scaler": "The scaler never saw a zero.",
+            "It changed the order of the pixels": "Each column is only shifted and scaled.",
+        },
+        "KDE was last on cardio and is first here. What changed most?": {
+            "The training rows are clean": "There are no anomalies for a flexible model to learn.",
+            "There are more columns": "More columns make a density harder to estimate.",
+            "The anomalies are more common": "They are absent from training, and AUC ignores "
+            "their share of the test rows.",
+        },
+    }
+)

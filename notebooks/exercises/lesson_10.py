@@ -1,0 +1,109 @@
+"""Choosing a detector."""
+
+import numpy as np
+from scipy.stats import rankdata
+from sklearn.metrics import average_precision_score
+
+from course_utils import EnsembleDetector
+from course_utils.exercise import Quiz, exercise
+
+rng = np.random.default_rng(10)
+
+
+@exercise(
+    cases=[(0.5, 2), (0.1, 4), (0.1, 64)],
+    hint="First find the chance that every one of the rows drawn is normal.",
+    moral=lambda company: (
+        f"With a tenth of the rows in the clump, it is {company(0.1, 2):.0%} for samples of 2 and "
+        f"{company(0.1, 32):.0%} for samples of 32.\nThat is why the clump's curve falls."
+    ),
+    mistakes={
+        "That is the expected number of them, which can pass 1.": lambda share, size: share * size,
+        "That is the chance that all of them are in the clump.": lambda share, size: share**size,
+        "That is the chance of no company.": lambda share, size: (1 - share) ** size,
+    },
+)
+def company(share, size):
+    return 1 - (1 - share) ** size
+
+
+def try_a_blind_member(rank_average):
+    scores = np.random.default_rng(0).normal(size=(2, 1000))
+    scores[:, 0] = 50, 0
+    places = [(s >= s[0]).sum() for s in (rank_average(scores), scores.max(axis=0))]
+    return (
+        f"The row comes number {places[0]} by average rank, and {places[1]} by the maximum.\n"
+        "A rank forgets by how much a row was first, and an average then halves even that."
+    )
+
+
+@exercise(
+    cases=[(np.array([[0.3, 9, 0.1], [5, 6, 7]]),), (rng.normal(size=(3, 8)),)],
+    hint="argsort gives the rows in order. Applied twice, it gives each row's place in that order.",
+    moral=try_a_blind_member,
+    mistakes={
+        "One argsort lists the rows in order; it takes a second to get each row's rank.": (
+            lambda scores: scores.argsort().mean(axis=0)
+        ),
+        "Count the ranks from 0.": lambda scores: rankdata(scores, axis=1).mean(axis=0),
+        "Those are the average scores. Rank each member's scores first.": (
+            lambda scores: scores.mean(axis=0)
+        ),
+    },
+)
+def rank_average(scores):
+    return scores.argsort(axis=1).argsort(axis=1).mean(axis=0)
+
+
+def judge_drowning(wider, Z):
+    wider = np.asarray(wider, dtype=float)
+    if wider.ndim != 2 or not np.array_equal(wider[:, :2], Z):
+        return "Keep every row, and the two columns of Z in front. Only add columns."
+    scores = EnsembleDetector().fit(wider).training_scores_
+    found = average_precision_score(np.arange(len(Z)) >= len(Z) - 6, scores)
+    return None if found < 0.2 else f"The average precision is still {found:.2f}."
+
+
+def beside_a_line(N):
+    along = np.append(rng.normal(size=N), rng.uniform(-1, 1, 6))
+    return np.column_stack([along, along + np.append(rng.normal(0, 0.1, N), [1.5, -1.5] * 3)])
+
+
+@exercise(
+    cases=[(beside_a_line(200),), (beside_a_line(400),)],
+    judge=judge_drowning,
+    hint="Every column adds to a distance, whether or not it has anything to say.",
+    moral="Irrelevant columns drown the relevant ones. Choosing columns is part of the detector.",
+    mistakes={
+        "Constant columns add nothing to any distance.": lambda Z: np.hstack([Z, 0 * Z]),
+        "Copies of the columns repeat the evidence.": lambda Z: np.hstack([Z, Z]),
+    },
+)
+def drown(Z):
+    noise = np.random.default_rng(0).normal(size=(len(Z), 100))
+    return np.hstack([Z, noise])
+
+
+quiz = Quiz(
+    {
+        "Thirty near-identical anomalies lie far from the rest. Which score misses them?": {
+            "The distance to the fifth-nearest row": "Each has twenty-nine close neighbours.",
+            "The baseline": "They are far from the mean, however many they are.",
+            "The distance to the nearest of two sampled rows": "So small a sample seldom holds "
+            "one of them.",
+        },
+        "Why does the ensemble take the maximum of its members?": {
+            "Each member is blind to some anomalies": "An average would let the blind one talk "
+            "the other down.",
+            "A maximum is less noisy than a mean": "It is noisier, which is why each member is "
+            "itself an average.",
+            "It makes a common scale unnecessary": "Without one, the member with larger numbers "
+            "would always win.",
+        },
+        "A beats B by 0.02 on one task, and each varies by 0.1 over seeds. You conclude…": {
+            "nothing yet": "The gap is well inside the spread. Try more seeds and more tasks.",
+            "that A is better": "Another seed could easily reverse the order.",
+            "that they are equally good": "They may not be; this experiment cannot tell.",
+        },
+    }
+)

@@ -1,0 +1,101 @@
+"""What the prose of lessons 09 to 11 says about their results."""
+
+import nbformat
+import numpy as np
+import pytest
+from figures import stale_figures
+from lessons import LESSONS, execute, run
+from pytest import approx
+from sklearn.datasets import load_wine
+from sklearn.preprocessing import scale
+
+
+@pytest.mark.parametrize("number", ["09", "10", "11"])
+def test_stored_figures_are_current(number):
+    assert stale_figures(number) == []
+
+
+def test_09_a_training_quantile_misleads_and_calibration_holds():
+    L = run("09")
+    assert L.gains["precision"][:10].min() > 0.5 > L.gains["precision"][-1]
+    naive = L.gaussian.is_anomaly(L.unseen).mean()
+    assert 0.05 < (L.p <= 0.05).mean() < naive / 3 and L.gaussian.threshold_ < 0
+    assert len(L.calibrated.calibration_scores_) == 60 and 0.85 < (L.malignant <= 0.05).mean() < 0.9
+    assert L.rates.mean().tolist() == [approx(0.1, abs=0.01), approx(0.05, abs=0.003)]
+
+
+def test_09_many_rows_base_rates_and_drift():
+    L = run("09")
+    fixed, adaptive = (row for _, row in L.summary.iterrows())
+    assert fixed["share false"] > 0.5 and adaptive["share false"] == approx(0.1, abs=0.02)
+    assert adaptive.alarms / fixed.alarms == approx(0.5, abs=0.05)
+    assert adaptive.hits > 0.95 * fixed.hits
+    clean = np.random.default_rng(0).choice(L.usual_p, (200, 1000))
+    assert np.mean([L.benjamini_hochberg(p, 0.1).any() for p in clean]) < 0.2
+    assert L.precision(0.001, 0.05) == approx(1 / 50, abs=0.003)
+    assert L.precision(0.001, 0.001) == approx(0.5, abs=0.05)
+    assert (
+        L.alarms[0] == approx(0.05, abs=0.015)
+        and 2.3 < np.interp(0.5, L.drifts, L.alarms) / 0.05 < 3.7
+    )
+
+
+def test_10_everyone_fails_somewhere():
+    table = run("10").on_shapes
+    assert (table.min(axis=1) < 0.2).all()
+    assert (table.line[["baseline", "histograms"]] < 0.1).all()
+    flat = table.loc[["PCA", "retrained PCA", "low rank"]]
+    assert (flat.line > 0.99).all() and (flat["far end"] < 0.1).all()
+    assert (table.loc["Gaussian", :"far end"] > 0.99).all()
+    assert (table.loc["bagged PCA", :"far end"] > 0.6).all()
+    flexible = table.loc[["KDE", "mixture", "neighbours"]]
+    assert (flexible.ring > 0.99).all() and (flexible.clump < 0.1).all()
+    assert (table.ring.drop(flexible.index) < 0.35).all()
+    forest = table.loc["Isolation Forest"]
+    assert (forest > table.min()).all() and (forest > 0.5).tolist() == [False, True, False, False]
+
+
+def test_10_the_members_cover_for_each_other():
+    L = run("10")
+    assert [size for size, *pair in zip(L.sizes, *L.sweep.values()) if min(pair) > 0.5] == [8]
+    assert (L.built.loc["core"] > 0.5).tolist() == [False, True, False, True]
+    assert (L.built.loc["pattern"] > 0.5).tolist() == [True, True, True, False]
+    assert L.built.loc["both", "clump"] < 0.8 and L.agreement > 0.99
+    assert L.built.loc[["both", "package"]].min(axis=None) > 3 * L.on_shapes.min(axis=1).max()
+
+
+def test_10_the_ensemble_wins_one_task_of_four():
+    L = run("10")
+    cancer, shuttle, zeros, strays, mean = (column for _, column in L.means.items())
+    assert shuttle.idxmax() == "ensemble" and shuttle["ensemble"] > 0.98
+    assert shuttle[["KDE", "mixture", "neighbours"]].max() < 0.4
+    assert cancer.idxmax() == "histograms" and 0 < cancer["baseline"] - cancer["ensemble"] < 0.06
+    members = L.judge(L.steps, scale(L.cancer.X), L.cancer.y)
+    assert members["pattern"] < members["both"] < members["core"]
+    assert strays.idxmax() == "Isolation Forest" and strays["ensemble"] > strays["baseline"] + 0.15
+    assert zeros.max() < 0.2
+    assert list(mean.index[:3]) == ["histograms", "Isolation Forest", "ensemble"]
+
+
+def test_11_the_planted_rows_lead_the_list():
+    L = run("11")
+    top = L.ranking.order[:4]
+    assert (top[:3] + 1).tolist() == [132, 143, 118]
+    assert L.ranking.blamed(top[:3]) == [["power", "flow"], ["temperature"], ["pressure"]]
+    assert (-np.diff(L.highest)).argmax() == 2 and set(L.pair) == {"flow", "power"}
+    assert list(L.prepared.carried) == ["reading", "pump", "site", "date", "firmware"]
+    assert (L.leaders.iloc[:3, :3].nunique(axis=1) == 1).all()
+    assert L.leaders.baseline.iloc[0] > 10 and (L.leaders.baseline.iloc[1:3] <= 2).all()
+    assert L.found[1] < 0.5 and L.found[5] > 0.9
+
+
+@pytest.mark.parametrize("columns", [1, 2, 13])
+def test_11_runs_on_another_file_when_one_path_changes(columns, tmp_path, monkeypatch):
+    load_wine(as_frame=True).data.iloc[:, :columns].to_excel(tmp_path / "wine.xlsx", index=False)
+    notebook = nbformat.read(LESSONS["11"], as_version=4)
+    for cell in notebook.cells:
+        cell.source = cell.source.replace('PATH = "pumps.csv"', 'PATH = "wine.xlsx"')
+    nbformat.write(notebook, tmp_path / "11.ipynb")
+    monkeypatch.setitem(LESSONS, "11", tmp_path / "11.ipynb")
+    assert len(execute("11").ranking.scores) == 178
+    assert len((tmp_path / "ranked.csv").read_text().splitlines()) == 179

@@ -1,0 +1,103 @@
+"""Every check accepts its solution, and turns away the blank and each likely mistake."""
+
+import importlib
+import re
+
+import numpy as np
+import pytest
+from lessons import LESSONS, cells, tags
+
+from course_utils.exercise import Exercise
+
+MODULES = {number: importlib.import_module(f"exercises.lesson_{number}") for number in LESSONS}
+EXERCISES = {
+    name: (number, value)
+    for number, module in MODULES.items()
+    for name, value in vars(module).items()
+    if isinstance(value, Exercise)
+}
+
+
+def student_cells(number):
+    return [cell for cell in cells(number, "code") if "exercise" in tags(cell)]
+
+
+@pytest.mark.parametrize("number", LESSONS)
+def test_each_lesson_sets_its_exercises_and_needs_none_of_them(number):
+    names = [re.match(r"def (\w+)", cell.source)[1] for cell in student_cells(number)]
+    assert len(names) >= 3
+    assert sorted(names) == sorted(name for name, (n, _) in EXERCISES.items() if n == number)
+    others = "\n".join(
+        cell.source for cell in cells(number, "code") if "exercise" not in tags(cell)
+    )
+    assert not re.search(rf"(?<![\w.])({'|'.join(names)})\(", others)
+    for cell in student_cells(number):
+        assert cell.outputs[0].text.startswith("Not solved yet")
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_the_solution_as_shown_passes_with_the_lessons_imports(name):
+    number, task = EXERCISES[name]
+    exec(cells(number, "code")[0].source, names := {})
+    exec(task.source, names)
+    assert task.verdict(names[name]).startswith("Correct. ")
+    heading = task.source.splitlines()[0]
+    assert any(cell.source.startswith(heading) for cell in student_cells(number))
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_wrong_answers_are_turned_away(name):
+    _, task = EXERCISES[name]
+    assert task.verdict(lambda *case: None).startswith("Not solved yet")
+    assert len(task.mistakes) >= 2
+    for advice, mistake in task.mistakes.items():
+        assert task.verdict(mistake) == f"Not yet. {advice}"
+    for nonsense in ["text", 0, np.nan, [], [1, [2]], {}, np.ones((2, 2))]:
+        assert task.verdict(lambda *case, result=nonsense: result).startswith("Not yet. ")
+
+
+@pytest.mark.parametrize(
+    ("name", "finding"),
+    [
+        ("best_hits", "the best of 10 has 3, the best of 100 has 4, the best of 1000 has 5"),
+        ("retrained_mean", "1.0, -0.1, -0.1"),
+        ("loudest", "XXX"),
+        ("expected_error", "gives 6.111, and your formula 6.111"),
+        ("huber_centre", "3.0, 3.8, 8.0"),
+        ("responsibilities", "1.00, 0.03, 1.00"),
+        ("nearest", "XXX"),
+        ("strict", "XXX"),
+        ("company", "19% for samples of 2 and 97%"),
+        ("rank_average", "XXX"),
+        ("within_site", "XXX"),
+    ],
+)
+def test_experiments_come_out_as_their_morals_say(name, finding):
+    _, task = EXERCISES[name]
+    assert finding in task.verdict(task.answer)
+
+
+def test_a_check_explains_itself_and_keeps_its_cases_safe(capsys):
+    _, task = EXERCISES["largest_z"]
+
+    def vandal(X):
+        X[:] = 0
+        return X[:, 5]
+
+    assert "Line" in task.verdict(vandal) and "return X[:, 5]" in task.verdict(vandal)
+    assert task.cases[0][0].any()
+    assert "but got  [1.0, 2.0, 6.0]" in task.verdict(lambda X: X[:, 0])
+    assert "The shape should be (3,), not (3, 2)" in task.verdict(lambda X: X)
+    assert "without calling it" in task.verdict(None)
+    assert "could not use your function" in task.verdict(lambda: 1)
+    task.hint()
+    assert task.clue in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("number", LESSONS)
+def test_the_stored_quiz_is_current_and_explains_every_answer(number):
+    quiz = MODULES[number].quiz
+    (cell,) = (cell for cell in cells(number, "code") if "quiz" in tags(cell))
+    assert cell.outputs[0].data == {"text/markdown": quiz.markdown()}
+    assert quiz.markdown().count("</summary>Yes. ") == len(quiz.questions) >= 3
+    assert all(len(why) > 15 for answers in quiz.questions.values() for why in answers.values())

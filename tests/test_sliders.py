@@ -1,0 +1,37 @@
+import itertools
+from unittest.mock import patch
+
+import matplotlib.pyplot as plt
+import pytest
+from lessons import LESSONS, cells, run, tags
+
+from course_utils import plots
+from course_utils.plots.interactive import render
+
+WITH_SLIDERS = [n for n in LESSONS if any("slider" in tags(cell) for cell in cells(n))]
+
+
+@pytest.mark.parametrize("number", WITH_SLIDERS)
+def test_every_slider_draws_a_different_picture_at_each_extreme(number):
+    sliders = run(number).sliders
+    assert len(sliders) == sum("slider" in tags(cell) for cell in cells(number))
+    for draw, choices in sliders.items():
+        ends = [(list(values)[0], list(values)[-1]) for values in choices.values()]
+        pictures = [render(draw, **dict(zip(choices, end))) for end in itertools.product(*ends)]
+        assert len(set(pictures)) == len(pictures)
+    assert not plt.get_fignums()
+
+
+def test_moving_a_control_redraws_the_picture():
+    def draw(slope=0.25, name="a"):
+        plots.curves([0, 1], [0, slope], name, "y")
+
+    plt.switch_backend("agg")
+    with patch("ipywidgets.VBox") as box, patch("IPython.display.display") as display:
+        box.return_value._repr_mimebundle_.return_value = {}
+        plots.slider(draw, slope=range(3), name="ab")
+    slope, name, picture = box.call_args.args[0]
+    assert slope.options == (0, 0.25, 1, 2)
+    assert display.call_args.args[0]["image/png"] == render(draw)
+    slope.value, name.value = 2, "b"
+    assert bytes(picture.value) == render(draw, slope=2, name="b")
