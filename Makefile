@@ -2,13 +2,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab test lint notebooks
+.PHONY: lab test test-teaching lint notebooks slides site
 
 lab: .venv/course  ## open JupyterLab on the first lesson
 	$(BIN)/jupyter lab notebooks/00_start_here.ipynb --ServerApp.root_dir=. $(ARGS)
 
 test: .venv/course  ## execute every lesson and run every test
 	$(BIN)/python -m pytest -n auto --maxprocesses 4 $(ARGS)
+
+test-teaching: .venv/publish .venv/grade .venv/browser  ## needs npm, and Chromium or Chrome
+	$(BIN)/python tools/publishing.py
+	$(BIN)/python -m pytest tests/teaching/test_*.py $(ARGS)
 
 lint: .venv/lint
 	$(BIN)/ruff check .
@@ -17,6 +21,12 @@ lint: .venv/lint
 
 notebooks: .venv/course  ## execute the lessons and store their outputs
 	$(BIN)/python tools/rebuild.py $(ARGS)
+
+slides: .venv/publish  ## one deck per lesson, in build/slides
+	$(BIN)/python tools/slides.py
+
+site: .venv/publish  ## the whole course as web pages, in build/site
+	$(BIN)/python tools/website.py
 
 .venv/course: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "The course needs Python 3.11 or later: make lab PYTHON=python3.12")'

@@ -59,17 +59,20 @@ def test_wrong_answers_are_turned_away(name):
 @pytest.mark.parametrize(
     ("name", "finding"),
     [
-        ("best_hits", "the best of 10 has 3, the best of 100 has 4, the best of 1000 has 5"),
-        ("retrained_mean", "1.0, -0.1, -0.1"),
-        ("loudest", "XXX"),
+        ("best_hits", "has 4 hits"),
+        (
+            "retrained_mean",
+            "0.1, -0.1.\nWith 30% outliers, the mean after 0, 1 and 5 rounds is 6.0, 4.3",
+        ),
+        ("loudest", "number 31 of 500 by the mean, and 1 by"),
         ("expected_error", "gives 6.111, and your formula 6.111"),
         ("huber_centre", "3.0, 3.8, 8.0"),
         ("responsibilities", "1.00, 0.03, 1.00"),
-        ("nearest", "XXX"),
-        ("strict", "XXX"),
+        ("nearest", "AUC of 0.997 and the KDE 0.997"),
+        ("strict", "28% false alarms, and the lesson's 0%"),
         ("company", "19% for samples of 2 and 97%"),
-        ("rank_average", "XXX"),
-        ("within_site", "XXX"),
+        ("rank_average", "number 130 by average rank, and 1 by"),
+        ("within_site", "number 154 of 200 among all pumps, and 1 within"),
     ],
 )
 def test_experiments_come_out_as_their_morals_say(name, finding):

@@ -36,7 +36,7 @@ def largest_z(X):
 @exercise(
     cases=[
         (np.array([0, 1, 0, 1, 1]), np.array([0.2, 0.9, 0.7, 0.1, 0.5]), 2),
-        *[(1 * (np.arange(40) % 5 == 0), rng.random(40) - np.arange(40) / 50, n) for n in (5, 19)],
+        *[(y := np.repeat([0, 1], [30, 10]), rng.normal(size=40) + y, n) for n in (5, 19)],
     ],
     hint="scores.argsort() lists the rows from the lowest score up. Take its last n.",
     moral="Precision divides by the rows that you flagged, however many anomalies there are.",

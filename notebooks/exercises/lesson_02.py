@@ -34,9 +34,8 @@ def energy_in(Z, V, numbers):
 
 def try_random_scores(best_hits):
     y, guesses = np.repeat([0, 1], [90, 10]), np.random.default_rng(0).random((1000, 100))
-    found = [f"the best of {n} has {best_hits(y, guesses[:n])}" for n in (10, 100, 1000)]
     return (
-        f"A random ranking has 1 hit on average, but {', '.join(found)}.\n"
+        f"The best of the thousand random rankings has {best_hits(y, guesses)} hits out of 10.\n"
         "None of them knows anything. Choosing by the labels made the winner look good."
     )
 

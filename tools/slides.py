@@ -1,0 +1,85 @@
+"""Build a deck from each lesson's stored outputs: `python tools/slides.py [FOLDER]`.
+
+A cell's slide type says where it goes. A cell that draws a figure shows the figure alone, and the
+first sentence of the notes that follow a result appears under it.
+"""
+
+import re
+import shutil
+import sys
+from html import escape
+from itertools import pairwise
+from pathlib import Path
+
+from jinja2 import Template
+from nbconvert.filters import markdown2html_mistune as markdown
+from publishing import BUILD, MATHJAX, has_tag, lessons, library
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from course_utils.exercise import Quiz
+
+FILES = ["reveal.js/dist/reveal.css", "reveal.js/dist/reveal.js", "reveal.js/plugin/notes/notes.js"]
+
+
+def output_html(output, alt):
+    data = output.get("data", {})
+    if "image/png" in data:
+        return f'<img src="data:image/png;base64,{data["image/png"]}" alt="{escape(alt)}">'
+    if "text/html" in data:
+        return data["text/html"]
+    return f'<pre class="output">{escape(output.get("text") or data["text/plain"]).rstrip()}</pre>'
+
+
+def cell_html(cell):
+    if cell.cell_type == "markdown":
+        return markdown(cell.source)
+    alt = cell.metadata.get("alt", "")
+    code = "" if alt else highlight(cell.source, PythonLexer(), HtmlFormatter())
+    outputs = [] if has_tag(cell, "exercise") else cell.outputs
+    return code + "".join(output_html(output, alt) for output in outputs)
+
+
+def slides(notebook, quiz):
+    """Each slide's parts and notes. One with no heading of its own repeats the latest."""
+    deck, heading = [], ""
+    for before, cell in pairwise([{}, *notebook.cells]):
+        kind = cell.metadata.get("slideshow", {}).get("slide_type", "-")
+        own = cell.cell_type == "markdown" and re.match(r"#+ .*", cell.source)
+        heading = markdown(own[0]) if own else heading
+        if has_tag(cell, "quiz"):
+            questions = [Quiz({text: answers}).html() for text, answers in quiz.questions.items()]
+            deck[-1]["parts"].append(questions[0])
+            deck += [{"parts": [heading, question], "notes": []} for question in questions[1:]]
+        elif kind != "skip":
+            if kind in ("slide", "subslide") or not deck:
+                bare = own or cell.source.startswith("> **Exercise")
+                deck.append({"parts": [] if bare else [heading], "notes": []})
+            if kind == "notes" and before.get("outputs") and not has_tag(before, "exercise"):
+                sentence = re.match(r".*?[.?](\*\*)?(?=\s|$)|.*", cell.source)[0]
+                deck[-1]["parts"].append(f'<div class="fragment">{markdown(sentence)}</div>')
+            deck[-1]["notes" if kind == "notes" else "parts"].append(cell_html(cell))
+    return deck
+
+
+def build(folder):
+    """Write the decks, an index and the libraries that they load."""
+    (folder / "lib").mkdir(parents=True, exist_ok=True)
+    for file in [*FILES, MATHJAX]:
+        shutil.copy(library(file), folder / "lib")
+    template = Template(Path(__file__).with_name("deck.html").read_text(encoding="utf-8"))
+    colours, links = HtmlFormatter().get_style_defs(".highlight"), []
+    for path, notebook, exercises in lessons():
+        title = escape(notebook.cells[0].source.splitlines()[0].lstrip("# "))
+        page = template.render(title=title, colours=colours, deck=slides(notebook, exercises.quiz))
+        (folder / f"{path.stem}.html").write_text(page, encoding="utf-8")
+        links.append(f'<a href="{path.stem}.html">{title}</a><br>')
+    contents = [{"parts": ["<h1>Anomaly detection</h1>", f"<p>{''.join(links)}</p>"]}]
+    index = template.render(title="Anomaly detection", deck=contents)
+    (folder / "index.html").write_text(index, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    build(target := Path(sys.argv[1]) if sys.argv[1:] else BUILD / "slides")
+    print(f"Open {target / 'index.html'}")
