@@ -22,11 +22,11 @@ Step = tuple[Array, Array, float]  # the offset, the components, and how far fro
 
 
 class RobustLowRankDetector(ReconstructionDetector):
-    """Score a row by its mean loss under the model z ≈ b + uV.
+    """Score a row by its mean loss under the model z ≈ b + tV.
 
     `fit` finds the offset b and the `rank` rows of V that minimize the loss, summed over all the
     standardized cells. The problem is not convex, so this is a good local minimum, reached
-    with no randomness. Any row, old or new, then gets the coordinates u that minimize its own
+    with no randomness. Any row, old or new, then gets the coordinates t that minimize its own
     loss. That problem is convex, and is solved to about nine digits.
 
     Args:

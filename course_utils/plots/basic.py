@@ -113,7 +113,6 @@ def bars(
     xlabel: str,
     ylabel: str,
     *,
-    horizontal: bool = False,
     level: Mapping[str, float] | None = None,
     title: str | None = None,
     ax: Axes | None = None,
@@ -122,7 +121,7 @@ def bars(
     ax, frame = canvas(ax, (8.5, 4.2)), pd.DataFrame(table)
     width, places = 0.8 / frame.shape[1], np.arange(len(frame))
     for i, (name, values) in enumerate(frame.items()):
-        (ax.barh if horizontal else ax.bar)(
+        ax.bar(
             places - 0.4 + (i + 0.5) * width,
             values,
             width,
@@ -132,10 +131,9 @@ def bars(
             edgecolor="white",
         )
     for dash, (name, value) in zip(("--", ":"), (level or {}).items()):
-        (ax.axvline if horizontal else ax.axhline)(value, color=INK, ls=dash, lw=1.5, label=name)
+        ax.axhline(value, color=INK, ls=dash, lw=1.5, label=name)
     step = 1 + len(frame) // 25
-    (ax.yaxis if horizontal else ax.xaxis).set_ticks(places[::step], frame.index[::step])
-    ax.yaxis.set_inverted(horizontal)
+    ax.set_xticks(places[::step], frame.index[::step])
     finish(ax, xlabel, ylabel, title)
 
 

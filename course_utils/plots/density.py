@@ -12,7 +12,7 @@ from matplotlib.patches import Circle, Ellipse
 from numpy.typing import ArrayLike
 
 from ..detectors.checks import Array, Table
-from .basic import column_names, ring, scatter
+from .basic import column_names, scatter
 from .style import CLASSES, INK, SERIES, SQUARE, UNLABELLED, canvas, finish
 
 SHADES = LinearSegmentedColormap.from_list("density", ["white", "#C9B6DB", "#6A3D9A"])
@@ -79,10 +79,8 @@ def evaluate(
 def density_map(
     log_density: Callable[[Any], ArrayLike],
     X: Table,
-    y: ArrayLike | None = None,
     *,
     top: float | None = None,
-    circle: Any = None,
     title: str | None = None,
     ax: Axes | None = None,
 ) -> None:
@@ -96,9 +94,7 @@ def density_map(
     place = ax.get_subplotspec()
     if top is None or (place and place.is_last_col()):
         plt.colorbar(shading, ax=ax, label="density", ticks=levels[::4], format="%.2g")
-    scatter(ax, X, y, size=0 if y is not None else 5)
-    if circle is not None:
-        ring(ax, X, circle)
+    scatter(ax, X, size=5)
     xlabel, ylabel = column_names(X)
     finish(ax, xlabel, ylabel, title)
 
