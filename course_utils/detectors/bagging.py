@@ -21,7 +21,7 @@ from .threads import in_threads
 
 ROW_SHARE = 0.632  # 1 - 1/e: the share of distinct rows in a bootstrap sample
 COLUMN_SHARE = 0.8
-PACKETS = 500  # shuffled rows are dealt into at most this many packets, and members draw packets
+PACKETS = 125  # shuffled rows are dealt into at most this many packets, and members draw packets
 NARROW = 48  # up to this many columns, the products of all pairs of columns are worth tabulating
 
 
@@ -50,23 +50,21 @@ def residual_maps(moments: Array, columns: NDArray[np.intp], lots: Array) -> Arr
     member = np.arange(len(moments))[:, None]
     count = moments[:, -1, -1:]
     mean = moments[member, -1, columns] / count
-    square = moments[member[..., None], columns[..., None], columns[:, None]] / count[..., None]
-    covariance = square - mean[..., None] * mean[:, None]
-    variance = np.einsum("mii->mi", covariance)
-    varies = variance > ROUND_OFF * np.einsum("mii->mi", square)
+    square = moments[member, columns, columns] / count
+    variance = square - mean**2
+    varies = variance > ROUND_OFF * square
     shrink = varies / np.sqrt(np.where(varies, variance, 1))
-    correlation = covariance * shrink[..., None] * shrink[:, None]
+    standardize = np.zeros((len(moments), moments.shape[1], columns.shape[1]))
+    standardize[member, columns, np.arange(columns.shape[1])] = shrink
+    standardize[:, -1] = -mean * shrink
+    correlation = standardize.mT @ moments @ standardize / count[..., None]
     np.einsum("mii->mi", correlation)[~varies] = -1  # so that constant columns sort first
     values, axes = np.linalg.eigh(correlation)
 
     real = values > -0.5
     place = np.where(real, lots, np.inf).argsort().argsort()
     left_out = real & (place >= real.sum(axis=1, keepdims=True) // 2)
-    projection = axes * shrink[..., None] * left_out[:, None]
-    W = np.zeros((len(moments), moments.shape[1], columns.shape[1]))
-    W[member, columns] = projection
-    W[:, -1:] = -mean[:, None] @ projection
-    return W
+    return standardize @ (axes * left_out[:, None])
 
 
 class NarrowTable:
@@ -76,7 +74,7 @@ class NarrowTable:
     from the mean and covariance of those products.
     """
 
-    batch = 250
+    batch = 63
 
     def __init__(self, U: Array, packets: int) -> None:
         n, width = U.shape

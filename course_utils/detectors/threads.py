@@ -22,12 +22,11 @@ def in_threads(
     work: Callable[[Item], Result], items: Sequence[Item], label: str, at_once: bool = False
 ) -> Iterator[Result]:
     """Map `work` over `items`, with `progress`, on the threads that BLAS is allowed."""
-    threads = len(items) > 1 and min(
-        [library["num_threads"] for library in blas().info()], default=1
-    )
+    threads = min([library["num_threads"] for library in blas().info()], default=1)
     if threads < 2:
         yield from map(work, progress(items, label, at_once))
         return
+    # Even one item gets a worker: BLAS's own threads keep spinning after a call, and slow the next.
     with blas().limit(limits=1), ThreadPoolExecutor(threads) as pool:
         results = pool.map(work, items)
         yield from (next(results) for _ in progress(items, label, at_once))

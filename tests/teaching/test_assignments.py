@@ -10,7 +10,10 @@ from lessons import ROOT
 from nbgrader.api import Gradebook
 
 SLIPS = {  # a plausible fault that passes the visible tests
-    "part1": ("(np.quantile(Q, keep) > Q) & (np.quantile(T2, keep) > T2)", "Q < np.quantile(Q, keep)"),
+    "part1": (
+        "(np.quantile(Q, keep) > Q) & (np.quantile(T2, keep) > T2)",
+        "Q < np.quantile(Q, keep)",
+    ),
     "part2": ("weights * norm.pdf", "norm.pdf"),
 }
 
