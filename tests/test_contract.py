@@ -1,8 +1,11 @@
 """What every detector promises."""
 
+import ast
+import importlib.util
 import pickle
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -86,3 +89,24 @@ def test_unfitted(detector, R):
 def test_importing_the_package_does_not_import_matplotlib():
     code = "import sys, course_utils; sys.exit('matplotlib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_imports_point_one_way():
+    layers = [
+        {"progress", "matfile", "saving"},
+        {"detectors", "metrics", "datasets"},
+        {"tables", "plots", "exercise"},
+        {"ranking"},
+        {"report", "__init__"},
+        {"cli"},
+    ]
+    height = {name: level for level, names in enumerate(layers) for name in names}
+    root = Path(course_utils.__file__).parent
+    for path in root.rglob("*.py"):
+        parts = path.relative_to(root).with_suffix("").parts
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.level:
+                module = "." * node.level + (node.module or node.names[0].name)
+                target = importlib.util.resolve_name(module, ".".join(["top", *parts[:-1]]))
+                used = target.split(".")[1]
+                assert used == parts[0] or height[used] < height[parts[0]], (path, used)

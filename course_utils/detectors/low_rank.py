@@ -32,7 +32,7 @@ class RobustLowRankDetector(ReconstructionDetector):
     Args:
         rank: The number of components, or "auto" for those with more variance than one column,
             but at most 20 and at most half the columns, which leaves enough to outvote a bad cell.
-        loss: "absolute", |r|; "squared", r², which is PCA; or "huber", r²/2 up to `delta` and a
+        loss: "absolute", abs(r); "squared", r², which is PCA; or "huber", r²/2 up to `delta` and a
             straight line beyond.
         delta: Where the Huber loss turns straight, in standard deviations.
         max_iter: The most iterations that `fit` takes before it warns.
