@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab test test-teaching lint notebooks slides site
+.PHONY: lab test test-teaching lint notebooks slides site present
 
 lab: .venv/course  ## open JupyterLab on the first lesson
 	$(BIN)/jupyter lab notebooks/00_start_here.ipynb --ServerApp.root_dir=. $(ARGS)
@@ -27,6 +27,16 @@ slides: .venv/publish  ## one deck per lesson, in build/slides
 
 site: .venv/publish  ## the whole course as web pages, in build/site
 	$(BIN)/python tools/website.py
+
+present: .venv-present/ready  ## JupyterLab with live slide shows
+	.venv-present/bin/jupyter lab notebooks $(ARGS)
+
+# RISE needs older widgets than the pinned ones, so it gets an environment of its own.
+.venv-present/ready: requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv-present
+	.venv-present/bin/python -m pip install --quiet -r requirements.txt
+	.venv-present/bin/python -m pip install --quiet -e ".[present]"
+	touch $@
 
 .venv/course: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "The course needs Python 3.11 or later: make lab PYTHON=python3.12")'
