@@ -49,7 +49,9 @@ def test_01_pca_loses_because_the_anomalies_shape_it():
     assert pca[:2].tolist() == [66, 0.8416] and (pca < baseline).all()
     assert hits(L.y, L.error, 177) == 67
     assert L.owed[1] == approx(0.4, abs=0.02) and L.owed[:11].max() == approx(0.5, abs=0.07)
-    assert 107 < hits(L.y, L.clean) < 115
+    assert L.experiment.to_numpy().tolist() == [[107, 124], [66, 112]]
+    dirty, clean = L.experiment.loc["baseline"] - L.experiment.loc["PCA"]
+    assert 1 - clean / dirty == approx(2 / 3, abs=0.05) and L.owed[11:].max() > 0.3
 
 
 def test_02_the_last_components():
@@ -61,6 +63,10 @@ def test_02_the_last_components():
     assert (L.sweep.min(), L.sweep.max(), L.sweep[-1]) == (106, 123, 107)
     assert set(L.dropped[L.sweep.argsort()[-2:]]) == {3, 4}
     assert L.toy_y[L.top].all()
+    gaps = [
+        np.quantile(s[L.y == 1], 0.25) / np.quantile(s[L.y == 0], 0.75) for s in L.scores.values()
+    ]
+    assert 1 < gaps[0] < gaps[1]
     extra = L.by_class["anomaly"] - L.by_class["normal"]
     assert extra.argmax() == 0 and extra[:3].sum() > extra.sum() / 2
 
@@ -99,12 +105,14 @@ def test_03_retraining_helps_a_little_on_cardio():
     assert L.kept.sum() == 1647 and L.y[L.kept].mean() / L.y.mean() == approx(1 / 3, abs=0.02)
     assert L.results.hits.tolist() == [107, 122, 126, 123] and hits(L.y, L.second_pass, 177) == 127
     assert L.results.AUC.iloc[2] == 0.9551 > L.results.AUC["baseline"]
-    growth = L.second_pass / L.first_pass
-    assert np.median(growth[L.y == 1]) > np.median(growth[L.y == 0])
+    assert 1.1 > np.median(L.growth[L.y == 1]) > 1 > np.median(L.growth[L.y == 0]) > 0.9
     last, first = L.sweeps.values()
     assert max(map(max, last.values())) <= 126 and np.mean(last["keep 0.7"][1:]) < 122
-    assert first["keep 0.95"][-1] + 24 < first["keep 0.7"][-1] <= max(first["keep 0.7"]) < 107
-    assert len(PCADetector(0.9).fit(L.X).components_) == 12
+    assert [run[-1] - run[0] for run in first.values()] == approx([0, 21, 0], abs=3)
+    assert L.k == 11 and max(map(max, first.values())) < 95
+    assert L.results["average precision"].idxmax() == "retrained, standardized units"
+    trimmed = [L.y[~Retrained(PCADetector(11), rounds=r).fit(L.X).kept_].sum() for r in range(1, 6)]
+    assert (np.diff(trimmed) > 0).all() and trimmed[-1] < 0.6 * L.y.sum()
 
 
 def test_03_retraining_hurts_on_shuttle():
@@ -113,7 +121,7 @@ def test_03_retraining_hurts_on_shuttle():
         L.shuttle_hits[:2] == [3337, 2335] and L.shuttle_hits[2] > 3300 > 2400 > L.shuttle_hits[3]
     )
     assert (L.where.idxmax() + 1).tolist() == [1, 6]
-    assert hits(L.shuttle.y, L.everywhere.training_scores_) > 3300
+    assert L.everywhere[0] == max(L.everywhere) > min(L.everywhere) > 3200
     second = Retrained(L.recipe, rounds=2).fit(L.shuttle.X)
     assert L.shuttle.y[second.kept_].sum() > 500
 
@@ -124,7 +132,7 @@ def test_04_one_member_is_a_lottery():
     rng = np.random.default_rng(0)
     without_first = np.array([0 in rng.permutation(L.d)[L.d // 2 :] for _ in range(200)])
     assert np.mean(without_first == (np.array(L.lottery) > 90)) > 0.95
-    assert np.ptp(L.growth[:, -1]) < np.ptp(L.growth[:, 0]) / 4
+    assert np.ptp(L.growth[:, -1]) <= 12 < np.ptp(L.growth[:, 0]) / 4
     for members, least, most in [(5, 0, 0.97), (500, 0.998, 1)]:
         pair = [rankdata(BaggedPCADetector(members, s).fit(L.X).training_scores_) for s in (0, 1)]
         assert least < np.corrcoef(pair)[0, 1] < most
@@ -133,9 +141,10 @@ def test_04_one_member_is_a_lottery():
 def test_04_the_ensemble_is_nearly_the_baseline():
     L = run("04")
     assert L.distinct == approx(0.632, abs=0.01) and L.agreement > 0.999
-    assert np.corrcoef(L.baseline, L.bagged)[0, 1] == approx(0.995, abs=0.001)
     assert np.allclose(L.forms.mean(axis=0), np.eye(L.d) / 2, atol=0.07)
     seeds = {s: BaggedPCADetector(random_state=s).fit(L.X).training_scores_ for s in range(10)}
+    likeness = np.corrcoef([L.baseline, L.bagged, *seeds.values()])[0, 1:]
+    assert likeness.min() > 0.992 and likeness[1:].mean() == approx(0.995, abs=0.001)
     results = compare(L.y, seeds)
     assert results.hits.between(101, 106).all() and results.hits.min() > np.mean(L.lottery)
     assert results.AUC.mean() == approx(0.948, abs=0.001)
@@ -149,7 +158,8 @@ def test_05_the_absolute_loss_repairs_cells():
     assert (np.diff(L.objective) < 1e-9).all()
     assert max(L.errors["absolute"][:4]) < 0.01 and L.errors["absolute"][-1] > 1
     slopes = {loss: direction[1] / direction[0] for loss, (_, direction) in L.fits.items()}
-    assert [slope == approx(0.5, abs=0.03) for slope in slopes.values()] == [False, True, True]
+    assert slopes["squared"] < 0.3 < 0.43 < slopes["huber"] < slopes["absolute"]
+    assert slopes["absolute"] == approx(0.5, abs=0.03)
 
 
 def test_05_a_better_fit_is_not_a_better_detector():
@@ -161,3 +171,5 @@ def test_05_a_better_fit_is_not_a_better_detector():
     assert results.hits.tolist() == [62, approx(66, abs=2), 74] and L.baseline == 107
     assert min(L.sweep["absolute"][:5]) > 100 > 80 > max(L.sweep["squared"])
     assert max(L.sweep["absolute"]) > 107
+    squared, absolute, huber = (np.array(each[:5]) for each in L.sweep.values())
+    assert (squared < huber).all() and (huber < absolute).all()

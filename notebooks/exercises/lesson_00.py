@@ -23,6 +23,9 @@ rng = np.random.default_rng(0)
         "The columns still have their units: divide each by its standard deviation.": (
             lambda X: np.abs(X - X.mean(axis=0)).max(axis=1)
         ),
+        "Nearly: that deviation divides by N - 1. Use NumPy's default, which divides by N.": (
+            lambda X: np.abs(zscore(X, ddof=1)).max(axis=1)
+        ),
         "That is the whole table's mean and deviation. Each column needs its own: axis=0.": (
             lambda X: np.abs(zscore(X, axis=None)).max(axis=1)
         ),
@@ -89,11 +92,11 @@ def flatter(n):
 quiz = Quiz(
     {
         "A detector flags 1% of the normal rows. What share of its alarms are false?": {
-            "It depends on how rare the anomalies are": "The rarer they are, the more of the "
+            "It depends on how rare anomalies are": "The rarer they are, the more of the "
             "alarms come from the many normal rows.",
-            "1%": "That is the false-positive rate, which divides by the normal rows and not by "
+            "Exactly 1%, whatever the share of anomalies": "That is the false-positive rate, which divides by the normal rows and not by "
             "the alarms.",
-            "99%": "It could be, but only if true alarms are about a hundred times rarer than "
+            "99%, since that is what is left over": "It could be, but only if true alarms are about a hundred times rarer than "
             "false ones.",
         },
         "You double every score and add 7. What happens to the AUC?": {

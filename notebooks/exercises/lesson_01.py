@@ -47,13 +47,16 @@ def last_error(X, X_new, k):
         for d, k in [(3, 1), (5, 3)]
     ],
     hint="The mean, the deviation and the components all come from X, and none from X_new.",
-    moral="That is all that PCADetector does: fit stores the three, and anomaly_score uses them.",
+    moral="PCADetector does the same: its fit stores the means, deviations and components.",
     mistakes={
         "These are sums; the error is a mean over the columns.": (
             lambda X, X_new, k: error(X, X_new, k) * X.shape[1]
         ),
         "X_new was standardized by its own mean and deviation. Use those of X.": (
             lambda X, X_new, k: error(zscore(X), zscore(X_new), k)
+        ),
+        "Nearly: that deviation divides by N - 1. Use NumPy's default, which divides by N.": (
+            lambda X, X_new, k: error(X, X_new, k) * (1 - 1 / len(X))
         ),
         "Those are the last k components: eigh puts the smallest eigenvalue first.": last_error,
         "Those are the errors of X. Score the rows of X_new.": lambda X, X_new, k: error(X, X, k),
@@ -109,11 +112,11 @@ quiz = Quiz(
             "there is no score.",
         },
         "Why did PCA reconstruction lose to the baseline on cardio?": {
-            "The anomalies helped to choose the components": "So they were rebuilt well. Fitted "
-            "to normal rows alone, the same method passed the baseline.",
-            "The columns are uncorrelated": "They are strongly correlated: about half the "
+            "The anomalies shaped the components": "So they were rebuilt well. Fitted to "
+            "normal rows alone, the same method made up most of the gap.",
+            "The columns are too weakly correlated for PCA": "They are strongly correlated: about half the "
             "components hold nine tenths of the variance.",
-            "The columns were not standardized": "They were, both in the file and by the detector.",
+            "The columns were not standardized first": "They were, both in the file and by the detector.",
         },
     }
 )

@@ -101,10 +101,10 @@ quiz = Quiz(
             "from the first component alone.",
         },
         "You try fifty settings and report the best one's hits. The figure is…": {
-            "probably too high": "The winner is partly the luckiest. Judge it on other labels.",
+            "too high, on average": "The winner is partly the luckiest. Judge it on other labels.",
             "fair, since no detector saw the labels": "You saw them, and they reached the result "
             "through your choice.",
-            "probably too low": "Taking a maximum can only push the figure up.",
+            "too low, on average": "Taking a maximum can only push the figure up.",
         },
         "A pump keeps the usual ratio of power to flow, at five times the usual flow. It has…": {
             "a large T² and a small Q": "It lies in the subspace, far from the centre.",

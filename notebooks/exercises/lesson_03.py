@@ -109,12 +109,12 @@ quiz = Quiz(
             "The kept rows": "Then most of the anomalies would never be scored.",
             "The trimmed rows": "An anomaly that was masked in the first fit is among the kept.",
         },
-        "Why did retraining lose hits on shuttle?": {
-            "The anomalies' direction stopped being a leading component": "The score looked only "
+        "Why did the first round of retraining lose hits on shuttle?": {
+            "The components changed their order": "The score looked only "
             "at the first three, and trimming moved the evidence out of them.",
-            "The trimming kept too many anomalies": "It removed nearly all of them; that was the "
+            "The trimming kept too many of the anomalies": "It removed nearly all of them; that was the "
             "trouble.",
-            "Too few rows were left": "Tens of thousands were left, for nine columns.",
+            "Too few rows were left for a good fit": "Tens of thousands were left, for nine columns.",
         },
     }
 )

@@ -51,6 +51,12 @@ def try_a_lone_voice(loudest):
         "You z-scored across the members. Each member needs its own mean and deviation.": (
             lambda errors: zscore(errors, axis=0).max(axis=0)
         ),
+        "Nearly: that deviation divides by N - 1. Use NumPy's default, which divides by N.": (
+            lambda errors: zscore(errors, axis=1, ddof=1).max(axis=0)
+        ),
+        "That is one mean and deviation for all the members. Each needs its own: axis=1.": (
+            lambda errors: zscore(errors, axis=None).max(axis=0)
+        ),
         "That is the mean of the members. Take their maximum.": (
             lambda errors: zscore(errors, axis=1).mean(axis=0)
         ),
@@ -100,8 +106,8 @@ quiz = Quiz(
         "Why is each member's error z-scored before averaging?": {
             "So that no member dominates by its scale": "A member with widely spread errors would "
             "otherwise decide the ranking.",
-            "To make the errors bell-shaped": "Shifting and scaling leaves their shape as it was.",
-            "To improve each member's ranking": "A member's own ranking does not change at all.",
+            "So that each member's errors become bell-shaped": "Shifting and scaling leaves their shape as it was.",
+            "So that each member ranks the rows better": "A member's own ranking does not change at all.",
         },
         "You go from 500 members to 50,000. The hits will…": {
             "hardly change": "The average has already settled, close to the baseline.",
@@ -112,7 +118,7 @@ quiz = Quiz(
         "Why is the bagged score so like the baseline?": {
             "Every direction is left out equally often": "So each energy gets the same weight, "
             "and together they are the squared length.",
-            "The members are nearly identical": "They differ widely, as the lottery showed.",
+            "The members are nearly identical to one another": "They differ widely, as the lottery showed.",
             "Each member sees only 63.2% of the rows": "With all the rows, the average would "
             "still be the baseline.",
         },

@@ -19,6 +19,9 @@ rng = np.random.default_rng(5)
         "A negative residual pulls the other way: keep its sign.": (
             lambda r, delta: np.minimum(np.abs(r), delta)
         ),
+        "Below -delta the slope is -delta: the cap keeps the sign of r.": (
+            lambda r, delta: np.where(np.abs(r) <= delta, r, delta)
+        ),
         "Outside ±delta the slope is ±delta, not ±1.": (
             lambda r, delta: np.where(np.abs(r) <= delta, r, np.sign(r))
         ),
@@ -100,9 +103,11 @@ quiz = Quiz(
             "every cell, good or bad.",
         },
         "A new fit halves the sum of absolute residuals. As a detector it is…": {
-            "not necessarily any better": "It may rebuild the anomalies better too, as on cardio.",
-            "about twice as good": "A ranking needs a gap between the classes, not small errors.",
-            "certainly worse": "It can help, as it did on cardio at low rank.",
+            "impossible to judge from that": "A ranking needs a gap between the classes. On "
+            "cardio such a fit gained only a few hits.",
+            "likely to find about twice as many anomalies": "Halving every error would leave the "
+            "ranking as it was.",
+            "likely to be worse, since it fits the anomalies too": "It can help, as it did on cardio at low rank.",
         },
     }
 )
