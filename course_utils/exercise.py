@@ -129,7 +129,9 @@ def _brief(value: Any) -> str:
     if np.size(value) > 12:
         return f"<shape {np.shape(value)}, starting {_brief(np.ravel(value)[:4])}>"
     values = np.asarray(value)
-    return str(values.round(4).tolist()) if values.dtype.kind == "f" else reprlib.repr(value)
+    return (
+        reprlib.repr(values.tolist()) if values.dtype.kind != "f" else str(values.round(4).tolist())
+    )
 
 
 def _describe_error(error: Exception, attempt: Function) -> str:

@@ -8,8 +8,6 @@ from pytest import approx
 from scipy.integrate import quad
 from sklearn.metrics import roc_auc_score
 
-from course_utils import GMMDetector, hits
-
 
 @pytest.mark.parametrize("number", ["06", "07", "08"])
 def test_stored_figures_are_current(number):
@@ -34,18 +32,21 @@ def test_06_kernels_and_bandwidths():
     assert np.argmax(L.both["included"]) == 0 < np.argmax(L.held_out) < len(L.widths) - 1
     gap, group = np.exp(L.fitted("gaussian", 2.5).log_density(L.queries[::-1]))
     assert gap > 0.85 * group
-    assert (L.error < L.error[-1]).mean() < 0.8 and (L.surprise < L.surprise[-1]).mean() > 0.97
+    assert (L.error < L.error[-1]).mean() < 0.8 and (L.surprise >= L.surprise[-1]).sum() <= 10
 
 
 @pytest.mark.cardio
 def test_06_densities_lose_on_cardio_until_the_rows_are_clean():
     L = run("06")
-    assert L.results.hits.tolist() == [107, 89, 36] and hits(L.y, L.clean) > 115
+    assert L.results.hits.tolist() == [107, 89, 36]
+    assert L.clean.hits.tolist() == [124, 122]
+    assert L.found == sorted(L.found) and L.found[0] == 36 and L.found[-1] == approx(107, abs=1)
 
 
 def test_07_likelihood():
     L = run("07")
     assert L.errors["fitted bell"][1] == approx(L.errors["KDE"][-1], rel=0.15)
+    assert L.errors["fitted bell"][0] > L.errors["KDE"][0] and L.by_sigma[0] < L.by_sigma[-1]
     assert max(L.guesses.values(), key=lambda guess: L.log_likelihood(*guess)) == (4.5, 1.6)
     row, column = np.unravel_index(L.surface.argmax(), L.surface.shape)
     assert (L.mus[column], L.sigmas[row]) == approx((L.x.mean(), L.x.std()), abs=0.05)
@@ -75,9 +76,10 @@ def test_07_k_means_and_collapse():
 def test_07_better_models_are_worse_detectors_on_cardio():
     L = run("07")
     assert (L.results.diff().iloc[1:] < 0).all(axis=None)
-    mixture = GMMDetector().fit(L.data.X)
-    owner = mixture._mixture.predict(mixture._standardize(L.data.X.to_numpy()))
-    assert max(L.data.y[owner == k].mean() for k in set(owner)) > 0.5
+    fits = [detector.log_density(L.data.X).sum() for detector in L.detectors.values()]
+    assert fits == sorted(fits)
+    anomalies, normal = L.owners[L.owners.loc["anomaly"].idxmax()]
+    assert anomalies == approx(L.data.y.sum() / 2, rel=0.1) and anomalies > 4 * normal
 
 
 def test_08_three_densities():
@@ -100,7 +102,9 @@ def test_08_luck():
     L = run("08")
     assert (L.starts.min(), L.starts.max()) == approx((0.77, 0.94), abs=5e-3)
     assert (L.starts < 0.9351).sum() >= 8 and L.starts.min() < 0.8157 < L.starts.median()
-    assert (L.aucs.idxmax(axis=1) == "KDE").sum() == 48 and (L.by_digit.idxmax() == "KDE").all()
+    assert (L.aucs.idxmax(axis=1) == "KDE").sum() == 48
+    assert (L.by_digit[:3].idxmax() == "KDE").all()
+    assert (L.by_digit.idxmax() == "KDE, raw pixels").all()
 
 
 def test_08_the_tree_is_inexact():

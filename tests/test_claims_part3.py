@@ -29,6 +29,7 @@ def test_09_many_rows_base_rates_and_drift():
     fixed, adaptive = (row for _, row in L.summary.iterrows())
     assert fixed["share false"] > 0.5 and adaptive["share false"] == approx(0.1, abs=0.02)
     assert adaptive.alarms / fixed.alarms == approx(0.5, abs=0.05)
+    assert L.both["sorted p-values"][2] > L.both["the line k q / B"][2]
     assert adaptive.hits > 0.95 * fixed.hits
     clean = np.random.default_rng(0).choice(L.usual_p, (200, 1000))
     assert np.mean([L.benjamini_hochberg(p, 0.1).any() for p in clean]) < 0.2
@@ -57,7 +58,13 @@ def test_10_everyone_fails_somewhere():
 
 def test_10_the_members_cover_for_each_other():
     L = run("10")
-    assert [size for size, *pair in zip(L.sizes, *L.sweep.values()) if min(pair) > 0.5] == [8]
+    clump, ring = map(np.array, L.sweep.values())
+    assert clump[:2].min() > 0.7 > ring[:2].max() and ring[-3:].min() > 0.99
+    assert np.minimum(clump, ring).max() < 0.75
+    Z, y = L.shapes["clump"]
+    assert not y[L.kept].any()
+    assert np.abs(L.built.loc["both"] - L.built.loc["package"]).max() < 0.1
+    assert L.built.loc["both", "ring"] < L.built.loc["pattern", "ring"]
     assert (L.built.loc["core"] > 0.5).tolist() == [False, True, False, True]
     assert (L.built.loc["pattern"] > 0.5).tolist() == [True, True, True, False]
     assert L.built.loc["both", "clump"] < 0.8 and L.agreement > 0.99
@@ -73,7 +80,9 @@ def test_10_the_ensemble_wins_one_task_of_four():
     members = L.judge(L.steps, scale(L.cancer.X), L.cancer.y)
     assert members["pattern"] < members["both"] < members["core"]
     assert strays.idxmax() == "Isolation Forest" and strays["ensemble"] > strays["baseline"] + 0.15
-    assert zeros.max() < 0.2
+    assert zeros.max() < 0.2 and (zeros < L.digits.y.mean()).sum() >= 11
+    assert L.digits.X.groupby(L.digits.classes).var().sum(axis=1).idxmin() == 0
+    assert (L.digits.classes[L.ones] != 1).sum() == 15
     assert list(mean.index[:3]) == ["histograms", "Isolation Forest", "ensemble"]
 
 
@@ -86,7 +95,8 @@ def test_11_the_planted_rows_lead_the_list():
     assert list(L.prepared.carried) == ["reading", "pump", "site", "date", "firmware"]
     assert (L.leaders.iloc[:3, :3].nunique(axis=1) == 1).all()
     assert L.leaders.baseline.iloc[0] > 10 and (L.leaders.baseline.iloc[1:3] <= 2).all()
-    assert L.found[1] < 0.5 and L.found[5] > 0.9
+    ten, three = L.found.values()
+    assert ten[1] < 0.5 and ten[5] > 0.9 and three[5] < 0.5
 
 
 @pytest.mark.parametrize("columns", [1, 2, 13])

@@ -104,3 +104,9 @@ def test_the_stored_quiz_is_current_and_explains_every_answer(number):
     assert cell.outputs[0].data == {"text/markdown": quiz.markdown()}
     assert quiz.markdown().count("</summary>Yes. ") == len(quiz.questions) >= 3
     assert all(len(why) > 15 for answers in quiz.questions.values() for why in answers.values())
+
+
+def test_the_longest_answer_is_no_better_than_a_guess():
+    questions = [list(q) for module in MODULES.values() for q in module.quiz.questions.values()]
+    for pick in (min, max):
+        assert np.mean([pick(answers[::-1], key=len) == answers[0] for answers in questions]) < 0.5

@@ -38,7 +38,9 @@ def judge_conspiracy(row, first, second):
     detector = HistogramDetector(bins=12).fit(X)
     if (gap := np.linalg.norm(X - row, axis=1).min()) < 3:
         return f"Your row is only {gap:.1f} from a real one."
-    return "The detector flags your row." if detector.is_anomaly([row])[0] else None
+    if (beaten := (detector.training_scores_ < detector.anomaly_score([row])).mean()) > 0.9:
+        return f"Your row scores above {beaten:.0%} of the real ones. Make each value more typical."
+    return None
 
 
 @exercise(
@@ -79,10 +81,10 @@ def cone(u):
 quiz = Quiz(
     {
         "An estimate gives a density of 40 at some point. This means that…": {
-            "rows are packed closely there, in these units": "A density is probability per unit "
+            "rows are packed closely there": "A density is probability per unit "
             "of volume, and only its integral must be one.",
-            "the estimate is wrong": "A probability cannot pass one, but a density can.",
-            "40 rows lie there": "The count has been divided by N and by a volume.",
+            "the estimate has not been normalized": "A probability cannot pass one, but a density can.",
+            "forty rows lie at that point": "The count has been divided by N and by a volume.",
         },
         "You make the bandwidth much smaller. What happens?": {
             "Less bias, more variance": "The estimate follows this sample's accidents.",
@@ -90,10 +92,11 @@ quiz = Quiz(
             "The estimate no longer integrates to one": "Each bump grows taller as it narrows.",
         },
         "Why leave each row out when choosing the bandwidth?": {
-            "Otherwise the narrowest bandwidth always wins": "A row's own bump grows without "
+            "Or the narrowest would always win": "A row's own bump grows without "
             "limit as the bandwidth shrinks.",
-            "To remove the anomalies": "Every row is left out in its turn, normal or not.",
-            "To save time": "One term in N saves nothing.",
+            "To keep the anomalies out of the estimate": "Every row is left out in its turn, normal or not.",
+            "Or the widest would always win": "A wide bump gives its own row little density. It is "
+            "the narrow one that flatters.",
         },
     }
 )

@@ -85,7 +85,12 @@ def judge_collapse(mixture, x):
     with np.errstate(all="ignore"):
         fit = np.log(norm.pdf(x[:, None], means, sigmas) @ weights).sum()
     gain = fit - norm.logpdf(x, x.mean(), x.std()).sum()
-    return None if gain >= 100 else f"Your mixture gains {gain:.1f} over one Gaussian."
+    if gain >= 10:
+        return None
+    advice = "Is one component a spike on one of the values?"
+    if means[sigmas.argmin()] in x:
+        advice = "Right idea. Make the spike narrower, and its weight small: the others pay for it."
+    return f"Your mixture gains {gain:.1f} over one Gaussian. {advice}"
 
 
 @exercise(
@@ -98,21 +103,21 @@ def judge_collapse(mixture, x):
             lambda x: ([0.5, 0.5], [x.mean()] * 2, [x.std()] * 2)
         ),
         "A spike helps only if it stands exactly on one of the values.": (
-            lambda x: ([0.99, 0.01], [x.mean()] * 2, [x.std(), 1e-60])
+            lambda x: ([0.99, 0.01], [x.mean()] * 2, [x.std(), 1e-12])
         ),
     },
 )
 def collapse(x):
-    # A spike on x[0] has a height of about 1e60, which adds 60 log(10) = 138 to the total.
-    return [0.99, 0.01], [x.mean(), x[0]], [x.std(), 1e-60]
+    # A spike on x[0] has a height of about 1e12, which adds 12 log(10) = 28 to the total.
+    return [0.99, 0.01], [x.mean(), x[0]], [x.std(), 1e-12]
 
 
 quiz = Quiz(
     {
         "In the Mahalanobis distance, a step along a low-variance component counts…": {
-            "more than the same step along a wide one": "Each energy is divided by its variance.",
-            "the same as any other": "That is the baseline, which weights every energy by one.",
-            "not at all": "That is what Hotelling's T² does with the components that it drops.",
+            "more than along a wide one": "Each energy is divided by its variance.",
+            "the same as along a wide one": "That is the baseline, which weights every energy by one.",
+            "for nothing, since it is only noise": "That is what Hotelling's T² does with the components that it drops.",
         },
         "One component has a responsibility of 0.999 for a row. Is the row normal?": {
             "That does not tell us": "Responsibilities add up to one even where the density is "
@@ -122,10 +127,9 @@ quiz = Quiz(
             "group are not shared at all.",
         },
         "Why not choose K by the highest likelihood?": {
-            "More components can always fit the same rows better": "BIC makes each one pay for "
-            "its parameters.",
-            "The likelihood needs labels": "It needs only the rows.",
-            "EM can lower the likelihood": "No round of EM lowers it.",
+            "A larger K can always raise it": "BIC makes each one pay for its parameters.",
+            "It cannot be computed without labels": "It needs only the rows.",
+            "A round of EM can lower it": "No round of EM lowers it.",
         },
     }
 )

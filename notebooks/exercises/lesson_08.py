@@ -26,6 +26,12 @@ rng = np.random.default_rng(8)
         "The test rows leaked into the mean and deviation.": (
             lambda train, test: StandardScaler().fit(np.vstack([train, test])).transform(test)
         ),
+        "Nearly: that deviation divides by N - 1. Use NumPy's default, which divides by N.": (
+            lambda train, test: (
+                (test - train.mean(axis=0))
+                / np.where(np.ptp(train, axis=0), train.std(axis=0, ddof=1), 1)
+            )
+        ),
         "A constant column has a deviation of zero. Divide that column by 1.": (
             lambda train, test: (test - train.mean(axis=0)) / train.std(axis=0)
         ),
@@ -98,14 +104,15 @@ quiz = Quiz(
     {
         "Why does the test set include normal digits that were not trained on?": {
             "Only they can show the false alarms": "A model flatters the rows that it has seen.",
-            "To balance the classes": "AUC does not depend on the share of each class.",
-            "To fit the scaler": "The scaler must see the training rows only.",
+            "They keep the two classes in balance": "AUC does not depend on the share of each class.",
+            "The scaler must be fitted to them": "The scaler must see the training rows only.",
         },
         "Why did standardizing make some normal digits look strangest of all?": {
-            "It magnified pixels that are almost always blank": "Their deviation is tiny, so one "
+            "It magnified nearly blank pixels": "Their deviation is tiny, so one "
             "stray touch is worth dozens of them.",
             "The zeros leaked into the scaler": "The scaler never saw a zero.",
-            "It changed the order of the pixels": "Each column is only shifted and scaled.",
+            "It gave the busiest pixels too much weight": "Those have the largest deviations, so "
+            "they were turned down.",
         },
         "KDE was last on cardio and is first here. What changed most?": {
             "The training rows are clean": "There are no anomalies for a flexible model to learn.",

@@ -80,7 +80,7 @@ quiz = Quiz(
     {
         "A new row has a conformal p-value of 0.01. This means that…": {
             "about 1% of normal rows score as high": "It is a rank among held-out normal rows.",
-            "it is 99% likely to be an anomaly": "That also depends on the base rate, and is "
+            "there is a 99% chance that it is an anomaly": "That also depends on the base rate, and is "
             "usually far lower.",
             "its density is 0.01": "The letter is the same, but a p-value is not a density.",
         },

@@ -88,14 +88,14 @@ quiz = Quiz(
     {
         "Thirty near-identical anomalies lie far from the rest. Which score misses them?": {
             "The distance to the fifth-nearest row": "Each has twenty-nine close neighbours.",
-            "The baseline": "They are far from the mean, however many they are.",
+            "The baseline": "While they are a small minority, they are far from the mean.",
             "The distance to the nearest of two sampled rows": "So small a sample seldom holds "
             "one of them.",
         },
         "Why does the ensemble take the maximum of its members?": {
             "Each member is blind to some anomalies": "An average would let the blind one talk "
             "the other down.",
-            "A maximum is less noisy than a mean": "It is noisier, which is why each member is "
+            "A maximum is less noisy than a mean would be": "It is noisier, which is why each member is "
             "itself an average.",
             "It makes a common scale unnecessary": "Without one, the member with larger numbers "
             "would always win.",

@@ -65,11 +65,14 @@ def try_two_climates(within_site):
         (pd.Series([1.0, 50, 2, 9, 60]), pd.Series(list("abaab"))),
         (pd.Series(rng.exponential(size=20)), pd.Series(rng.choice(list("abc"), 20))),
     ],
-    hint='values.groupby(site).transform("median") gives every row the median of its own site.',
+    hint='transform takes "median" as well as "max". Subtract its result from the values.',
     moral=try_two_climates,
     mistakes={
         "That is the median of all the sites together.": (
             lambda values, site: values - values.median()
+        ),
+        "median() gives one value per site. transform('median') gives one per row.": (
+            lambda values, site: values - values.groupby(site).median()
         ),
         "That is the site's mean, which the anomaly itself would drag. Use the median.": (
             lambda values, site: values - values.groupby(site).transform("mean")
@@ -90,12 +93,12 @@ quiz = Quiz(
         },
         "The reason for a top row is 'power missing'. What do you suspect first?": {
             "The value that was filled in": "The median may not fit the rest of that row.",
-            "The pump": "Perhaps, but the score rests on a value that nobody measured.",
-            "The seed": "Another seed would see the same filled value.",
+            "The pump that the row describes": "Perhaps, but the score rests on a value that nobody measured.",
+            "The random seed of the detector": "Another seed would see the same filled value.",
         },
         "Without labels, how can you learn what your list would miss?": {
             "Plant faults of known kinds and sizes": "Then you have labels, for those kinds.",
-            "Look at how high the top score is": "Some row is always first, and a score says "
+            "Look at how high the very top scores are": "Some row is always first, and a score says "
             "nothing of the faults that did not raise it.",
             "Check that several seeds agree": "They can all miss the same thing.",
         },
