@@ -32,7 +32,7 @@ def test_06_kernels_and_bandwidths():
     assert np.argmax(L.both["included"]) == 0 < np.argmax(L.held_out) < len(L.widths) - 1
     gap, group = np.exp(L.fitted("gaussian", 2.5).log_density(L.queries[::-1]))
     assert gap > 0.85 * group
-    assert (L.error < L.error[-1]).mean() < 0.8 and (L.surprise >= L.surprise[-1]).sum() <= 10
+    assert (L.error >= L.error[-1]).sum() > 90 and (L.surprise >= L.surprise[-1]).sum() <= 10
 
 
 @pytest.mark.cardio

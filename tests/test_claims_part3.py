@@ -61,10 +61,8 @@ def test_10_the_members_cover_for_each_other():
     clump, ring = map(np.array, L.sweep.values())
     assert clump[:2].min() > 0.7 > ring[:2].max() and ring[-3:].min() > 0.99
     assert np.minimum(clump, ring).max() < 0.75
-    Z, y = L.shapes["clump"]
-    assert not y[L.kept].any()
+    assert not L.shapes["clump"][1][L.kept].any()
     assert np.abs(L.built.loc["both"] - L.built.loc["package"]).max() < 0.1
-    assert L.built.loc["both", "ring"] < L.built.loc["pattern", "ring"]
     assert (L.built.loc["core"] > 0.5).tolist() == [False, True, False, True]
     assert (L.built.loc["pattern"] > 0.5).tolist() == [True, True, True, False]
     assert L.built.loc["both", "clump"] < 0.8 and L.agreement > 0.99

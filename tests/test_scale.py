@@ -8,6 +8,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from course_utils import BaggedPCADetector, KDEDetector, progress
 from course_utils.detectors import kernels
+from course_utils.detectors.threads import blas, in_threads
 
 
 def test_small_blocks_give_the_same_scores(detector, R, monkeypatch):
@@ -46,3 +47,12 @@ def test_a_slow_loop_shows_progress_and_a_quick_one_does_not(R, monkeypatch, cap
     monkeypatch.setattr(progress, "PATIENCE", 0)
     BaggedPCADetector().fit(R)
     assert "Bagging" in capsys.readouterr().err
+
+
+def test_a_lone_block_leaves_the_threads_to_the_loop_inside_it():
+    def allowed(_):
+        return {library["num_threads"] for library in blas().info()}
+
+    with blas().limit(limits=2):
+        assert list(in_threads(allowed, [0], "")) == [allowed(0)]
+        assert all(counts <= {1} for counts in in_threads(allowed, [0, 1], ""))

@@ -17,7 +17,7 @@ from ..progress import blocks
 from .base import Detector, TiesWarning
 from .checks import Array, Table, require_count, require_flag
 from .linalg import ROUND_OFF, symmetric_power
-from .threads import in_threads
+from .threads import blas, in_threads
 
 ROW_SHARE = 0.632  # 1 - 1/e: the share of distinct rows in a bootstrap sample
 COLUMN_SHARE = 0.8
@@ -180,7 +180,8 @@ class BaggedPCADetector(Detector):
 
     def _score(self, Z: Array) -> Array:
         U = self._lift(Z)
-        return np.vecdot(U @ self._form, U)
+        with blas().limit(limits=1):  # BLAS's threads would spin on, and slow the next fit
+            return np.vecdot(U @ self._form, U)
 
     def _explain(self, Z: Array) -> Array:
         return ((Z - self._origin) @ self._root) ** 2

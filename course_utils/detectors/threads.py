@@ -23,10 +23,9 @@ def in_threads(
 ) -> Iterator[Result]:
     """Map `work` over `items`, with `progress`, on the threads that BLAS is allowed."""
     threads = min([library["num_threads"] for library in blas().info()], default=1)
-    if threads < 2:
+    if min(threads, len(items)) < 2:  # a lone item keeps the threads, for any loop inside it
         yield from map(work, progress(items, label, at_once))
         return
-    # Even one item gets a worker: BLAS's own threads keep spinning after a call, and slow the next.
     with blas().limit(limits=1), ThreadPoolExecutor(threads) as pool:
         results = pool.map(work, items)
         yield from (next(results) for _ in progress(items, label, at_once))
