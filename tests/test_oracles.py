@@ -13,6 +13,7 @@ from sklearn.preprocessing import StandardScaler
 
 import course_utils as cu
 from course_utils.detectors import bagging
+from course_utils.detectors.log_sum_exp import rough_log_sum_exps
 
 
 def table(seed, n=120, d=5):
@@ -159,3 +160,9 @@ def test_retrained():
 def test_retrained_wraps_a_scikit_learn_detector(R):
     X = np.vstack([R, [9, 9, 9]])
     assert cu.Retrained(IsolationForest(random_state=0)).fit(X).training_scores_.argmax() == 100
+
+
+def test_the_quick_sums_for_choosing_a_bandwidth_hold_six_digits():
+    tile, factors = -np.random.default_rng(0).exponential(30, (50, 400)), np.array([900, 30, 1.0])
+    expected = [logsumexp(tile * factor, axis=1) for factor in factors]
+    assert np.allclose(rough_log_sum_exps(tile, factors), expected, rtol=0, atol=1e-6)

@@ -13,13 +13,13 @@ from numpy.typing import NDArray
 
 from ..progress import blocks
 from .checks import Array
+from .log_sum_exp import LOWEST, log_sum_exp, rough_log_sum_exps
 from .threads import in_threads
 
 Positions = NDArray[np.intp]
 
 KERNELS = ("gaussian", "tophat", "epanechnikov")
 TILE = 256, 1024  # queries × reference rows: two megabytes of distances
-LOWEST = -700.0  # below this, exp is negligible and many times slower
 NEVER = -1e200  # the exponent of a pair that is left out
 RIM = 1 + 1e-12  # a row on the rim of a disc is inside it, whatever the round-off
 
@@ -67,13 +67,13 @@ class Reference:
     def log_sums(self, queries: Array, kernel: str, bandwidths: Array, skip: Positions) -> Array:
         """The log of each query's kernel sum, in one column per bandwidth.
 
-        The distances are computed once, for the last bandwidth, and rescaled for the others.
+        The distances are computed once, for the last and widest bandwidth, and rescaled for the others.
         """
-        factors = (bandwidths[-1] / bandwidths[:-1]) ** 2
+        factors = (bandwidths[-1] / bandwidths) ** 2
 
         def work(block: slice) -> Array:
             parts = [
-                [*(log_sum(kernel, tile * factor) for factor in factors), log_sum(kernel, tile)]
+                scaled_log_sums(kernel, tile, factors)
                 for _, tile in self.exponents(queries[block], bandwidths[-1], skip[block])
             ]
             return np.logaddexp.reduce(parts).T
@@ -100,15 +100,11 @@ class Reference:
         return (Q**2 - 2 * Q * mean + square).clip(min=0)
 
 
-def log_sum(kernel: str, tile: Array) -> Array:
-    """The log of each row's sum of kernels. The tile is overwritten."""
-    if kernel != "gaussian":
-        heights = -2 * tile <= RIM if kernel == "tophat" else (1 + 2 * tile).clip(min=0)
-        with np.errstate(divide="ignore"):
-            return np.log(heights.sum(axis=1))
-    top = np.zeros(len(tile))
-    if tile.min() < LOWEST:  # only then are the extra passes of log-sum-exp needed
-        top = tile.max(axis=1)
-        tile -= top[:, None]
-        tile.clip(LOWEST, 0, out=tile)
-    return top + np.log(np.exp(tile, out=tile) @ np.ones(tile.shape[1]))
+def scaled_log_sums(kernel: str, tile: Array, factors: Array) -> list[Array]:
+    """The log of each row's sum of kernels, with the exponents multiplied by each factor."""
+    if kernel == "gaussian":
+        return [log_sum_exp(tile)] if len(factors) == 1 else rough_log_sum_exps(tile, factors)
+    squares = (-2 * factor * tile for factor in factors)
+    heights = (u2 <= RIM if kernel == "tophat" else (1 - u2).clip(min=0) for u2 in squares)
+    with np.errstate(divide="ignore"):
+        return [np.log(each.sum(axis=1)) for each in heights]

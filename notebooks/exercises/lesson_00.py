@@ -92,12 +92,17 @@ def flatter(n):
 quiz = Quiz(
     {
         "A detector flags 1% of the normal rows. What share of its alarms are false?": {
-            "It depends on how rare anomalies are": "The rarer they are, the more of the "
-            "alarms come from the many normal rows.",
-            "Exactly 1%, whatever the share of anomalies": "That is the false-positive rate, which divides by the normal rows and not by "
-            "the alarms.",
-            "99%, since that is what is left over": "It could be, but only if true alarms are about a hundred times rarer than "
-            "false ones.",
+            "It depends on how rare anomalies are": (
+                "The rarer they are, the more of the alarms come from the many normal rows."
+            ),
+            "Exactly 1%, whatever the share of anomalies": (
+                "That is the false-positive rate, which divides by the normal rows and not by the "
+                "alarms."
+            ),
+            "99%, since that is what is left over": (
+                "It could be, but only if true alarms are about a hundred times rarer than false "
+                "ones."
+            ),
         },
         "You double every score and add 7. What happens to the AUC?": {
             "Nothing": "AUC, hits and average precision depend only on the order of the rows.",

@@ -98,25 +98,36 @@ def hide(V):
 quiz = Quiz(
     {
         "Which row gets the largest reconstruction error?": {
-            "The one farthest from the kept subspace": "The error is the squared residual, and "
-            "the residual is at right angles to that subspace.",
-            "The one farthest from the mean": "That is the baseline. A row far out along a kept "
-            "component is rebuilt well.",
-            "The one with the largest first coordinate": "The first coordinate is kept, so it "
-            "adds nothing to the error.",
+            "The one farthest from the kept subspace": (
+                "The error is the squared residual, and the residual is at right angles to that "
+                "subspace."
+            ),
+            "The one farthest from the mean": (
+                "That is the baseline. A row far out along a kept component is rebuilt well."
+            ),
+            "The one with the largest first coordinate": (
+                "The first coordinate is kept, so it adds nothing to the error."
+            ),
         },
         "You keep all d components. What do the errors tell you?": {
             "Nothing": "The rows are only rotated and rotated back; what remains is round-off.",
             "The same as the baseline": "The baseline is what you get by keeping no components.",
-            "The most, since no variance is lost": "The score is what is lost. Lose nothing and "
-            "there is no score.",
+            "The most, since no variance is lost": (
+                "The score is what is lost. Lose nothing and there is no score."
+            ),
         },
         "Why did PCA reconstruction lose to the baseline on cardio?": {
-            "The anomalies shaped the components": "So they were rebuilt well. Fitted to "
-            "normal rows alone, the same method made up most of the gap.",
-            "The columns are too weakly correlated for PCA": "They are strongly correlated: about half the "
-            "components hold nine tenths of the variance.",
-            "The columns were not standardized first": "They were, both in the file and by the detector.",
+            "The anomalies shaped the components": (
+                "So they were rebuilt well. Fitted to normal rows alone, the same method made up "
+                "most of the gap."
+            ),
+            "The columns are too weakly correlated for PCA": (
+                "They are strongly correlated: about half the components hold nine tenths of the "
+                "variance."
+            ),
+            "The columns were not standardized first": (
+                "They were, both in the file and by the detector."
+            ),
         },
     }
 )

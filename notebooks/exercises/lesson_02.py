@@ -97,13 +97,15 @@ quiz = Quiz(
         "You rebuild from every component but the first. What does the error measure?": {
             "The energy in the first component": "The residual is made of whatever was left out.",
             "The energy in all the others": "Those are rebuilt exactly, so they leave no residual.",
-            "The distance from the first component's line": "That is the error of rebuilding "
-            "from the first component alone.",
+            "The distance from the first component's line": (
+                "That is the error of rebuilding from the first component alone."
+            ),
         },
         "You try fifty settings and report the best one's hits. The figure is…": {
             "too high, on average": "The winner is partly the luckiest. Judge it on other labels.",
-            "fair, since no detector saw the labels": "You saw them, and they reached the result "
-            "through your choice.",
+            "fair, since no detector saw the labels": (
+                "You saw them, and they reached the result through your choice."
+            ),
             "too low, on average": "Taking a maximum can only push the figure up.",
         },
         "A pump keeps the usual ratio of power to flow, at five times the usual flow. It has…": {

@@ -110,11 +110,16 @@ quiz = Quiz(
             "The trimmed rows": "An anomaly that was masked in the first fit is among the kept.",
         },
         "Why did the first round of retraining lose hits on shuttle?": {
-            "The components changed their order": "The score looked only "
-            "at the first three, and trimming moved the evidence out of them.",
-            "The trimming kept too many of the anomalies": "It removed nearly all of them; that was the "
-            "trouble.",
-            "Too few rows were left for a good fit": "Tens of thousands were left, for nine columns.",
+            "The components changed their order": (
+                "The score looked only at the first three, and trimming moved the evidence out of "
+                "them."
+            ),
+            "The trimming kept too many of the anomalies": (
+                "It removed nearly all of them; that was the trouble."
+            ),
+            "Too few rows were left for a good fit": (
+                "Tens of thousands were left, for nine columns."
+            ),
         },
     }
 )

@@ -104,23 +104,33 @@ def expected_error(z, k):
 quiz = Quiz(
     {
         "Why is each member's error z-scored before averaging?": {
-            "So that no member dominates by its scale": "A member with widely spread errors would "
-            "otherwise decide the ranking.",
-            "So that each member's errors become bell-shaped": "Shifting and scaling leaves their shape as it was.",
-            "So that each member ranks the rows better": "A member's own ranking does not change at all.",
+            "So that no member dominates by its scale": (
+                "A member with widely spread errors would otherwise decide the ranking."
+            ),
+            "So that each member's errors become bell-shaped": (
+                "Shifting and scaling leaves their shape as it was."
+            ),
+            "So that each member ranks the rows better": (
+                "A member's own ranking does not change at all."
+            ),
         },
         "You go from 500 members to 50,000. The hits will…": {
             "hardly change": "The average has already settled, close to the baseline.",
             "rise past the baseline": "More members remove noise; they do not move the limit.",
-            "fall, through overfitting": "Members are not fitted to one another's mistakes, so "
-            "adding them only costs time.",
+            "fall, through overfitting": (
+                "Members are not fitted to one another's mistakes, so adding them only costs time."
+            ),
         },
         "Why is the bagged score so like the baseline?": {
-            "Every direction is left out equally often": "So each energy gets the same weight, "
-            "and together they are the squared length.",
-            "The members are nearly identical to one another": "They differ widely, as the lottery showed.",
-            "Each member sees only 63.2% of the rows": "With all the rows, the average would "
-            "still be the baseline.",
+            "Every direction is left out equally often": (
+                "So each energy gets the same weight, and together they are the squared length."
+            ),
+            "The members are nearly identical to one another": (
+                "They differ widely, as the lottery showed."
+            ),
+            "Each member sees only 63.2% of the rows": (
+                "With all the rows, the average would still be the baseline."
+            ),
         },
     }
 )

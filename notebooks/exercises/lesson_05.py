@@ -96,18 +96,26 @@ quiz = Quiz(
             "grows a hundredfold": "That is what its squared loss does.",
         },
         "When does a robust loss do better than trimming rows?": {
-            "When most rows hold a bad cell or two": "Trimming would have to drop most of the "
-            "table; a robust loss ignores only the cells.",
+            "When most rows hold a bad cell or two": (
+                "Trimming would have to drop most of the table; a robust loss ignores only the "
+                "cells."
+            ),
             "When a few rows are wrong in every cell": "That is the case that trimming suits.",
-            "When the rank is as large as the number of columns": "Then every loss rebuilds "
-            "every cell, good or bad.",
+            "When the rank is as large as the number of columns": (
+                "Then every loss rebuilds every cell, good or bad."
+            ),
         },
         "A new fit halves the sum of absolute residuals. As a detector it is…": {
-            "impossible to judge from that": "A ranking needs a gap between the classes. On "
-            "cardio such a fit gained only a few hits.",
-            "likely to find about twice as many anomalies": "Halving every error would leave the "
-            "ranking as it was.",
-            "likely to be worse, since it fits the anomalies too": "It can help, as it did on cardio at low rank.",
+            "impossible to judge from that": (
+                "A ranking needs a gap between the classes. On cardio such a fit gained only a "
+                "few hits."
+            ),
+            "likely to find about twice as many anomalies": (
+                "Halving every error would leave the ranking as it was."
+            ),
+            "likely to be worse, since it fits the anomalies too": (
+                "It can help, as it did on cardio at low rank."
+            ),
         },
     }
 )

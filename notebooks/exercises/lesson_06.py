@@ -81,9 +81,12 @@ def cone(u):
 quiz = Quiz(
     {
         "An estimate gives a density of 40 at some point. This means that…": {
-            "rows are packed closely there": "A density is probability per unit "
-            "of volume, and only its integral must be one.",
-            "the estimate has not been normalized": "A probability cannot pass one, but a density can.",
+            "rows are packed closely there": (
+                "A density is probability per unit of volume, and only its integral must be one."
+            ),
+            "the estimate has not been normalized": (
+                "A probability cannot pass one, but a density can."
+            ),
             "forty rows lie at that point": "The count has been divided by N and by a volume.",
         },
         "You make the bandwidth much smaller. What happens?": {
@@ -92,11 +95,15 @@ quiz = Quiz(
             "The estimate no longer integrates to one": "Each bump grows taller as it narrows.",
         },
         "Why leave each row out when choosing the bandwidth?": {
-            "Or the narrowest would always win": "A row's own bump grows without "
-            "limit as the bandwidth shrinks.",
-            "To keep the anomalies out of the estimate": "Every row is left out in its turn, normal or not.",
-            "Or the widest would always win": "A wide bump gives its own row little density. It is "
-            "the narrow one that flatters.",
+            "Or the narrowest would always win": (
+                "A row's own bump grows without limit as the bandwidth shrinks."
+            ),
+            "To keep the anomalies out of the estimate": (
+                "Every row is left out in its turn, normal or not."
+            ),
+            "Or the widest would always win": (
+                "A wide bump gives its own row little density. It is the narrow one that flatters."
+            ),
         },
     }
 )

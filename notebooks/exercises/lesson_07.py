@@ -116,15 +116,22 @@ quiz = Quiz(
     {
         "In the Mahalanobis distance, a step along a low-variance component counts…": {
             "more than along a wide one": "Each energy is divided by its variance.",
-            "the same as along a wide one": "That is the baseline, which weights every energy by one.",
-            "for nothing, since it is only noise": "That is what Hotelling's T² does with the components that it drops.",
+            "the same as along a wide one": (
+                "That is the baseline, which weights every energy by one."
+            ),
+            "for nothing, since it is only noise": (
+                "That is what Hotelling's T² does with the components that it drops."
+            ),
         },
         "One component has a responsibility of 0.999 for a row. Is the row normal?": {
-            "That does not tell us": "Responsibilities add up to one even where the density is "
-            "tiny. The score is the density.",
+            "That does not tell us": (
+                "Responsibilities add up to one even where the density is tiny. The score is the "
+                "density."
+            ),
             "Yes, it clearly belongs to a group": "It only belongs there more than elsewhere.",
-            "No, normal rows are shared more evenly": "Rows in the middle of a well-separated "
-            "group are not shared at all.",
+            "No, normal rows are shared more evenly": (
+                "Rows in the middle of a well-separated group are not shared at all."
+            ),
         },
         "Why not choose K by the highest likelihood?": {
             "A larger K can always raise it": "BIC makes each one pay for its parameters.",

@@ -104,21 +104,26 @@ quiz = Quiz(
     {
         "Why does the test set include normal digits that were not trained on?": {
             "Only they can show the false alarms": "A model flatters the rows that it has seen.",
-            "They keep the two classes in balance": "AUC does not depend on the share of each class.",
+            "They keep the two classes in balance": (
+                "AUC does not depend on the share of each class."
+            ),
             "The scaler must be fitted to them": "The scaler must see the training rows only.",
         },
         "Why did standardizing make some normal digits look strangest of all?": {
-            "It magnified nearly blank pixels": "Their deviation is tiny, so one "
-            "stray touch is worth dozens of them.",
+            "It magnified nearly blank pixels": (
+                "Their deviation is tiny, so one stray touch is worth dozens of them."
+            ),
             "The zeros leaked into the scaler": "The scaler never saw a zero.",
-            "It gave the busiest pixels too much weight": "Those have the largest deviations, so "
-            "they were turned down.",
+            "It gave the busiest pixels too much weight": (
+                "Those have the largest deviations, so they were turned down."
+            ),
         },
         "KDE was last on cardio and is first here. What changed most?": {
             "The training rows are clean": "There are no anomalies for a flexible model to learn.",
             "There are more columns": "More columns make a density harder to estimate.",
-            "The anomalies are more common": "They are absent from training, and AUC ignores "
-            "their share of the test rows.",
+            "The anomalies are more common": (
+                "They are absent from training, and AUC ignores their share of the test rows."
+            ),
         },
     }
 )

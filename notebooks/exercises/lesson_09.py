@@ -80,8 +80,9 @@ quiz = Quiz(
     {
         "A new row has a conformal p-value of 0.01. This means that…": {
             "about 1% of normal rows score as high": "It is a rank among held-out normal rows.",
-            "there is a 99% chance that it is an anomaly": "That also depends on the base rate, and is "
-            "usually far lower.",
+            "there is a 99% chance that it is an anomaly": (
+                "That also depends on the base rate, and is usually far lower."
+            ),
             "its density is 0.01": "The letter is the same, but a p-value is not a density.",
         },
         "You calibrate a detector that gives random scores. What do you lose?": {
@@ -92,8 +93,9 @@ quiz = Quiz(
         "Benjamini–Hochberg at q = 0.1 aims to keep to a tenth…": {
             "the share of the alarms that are false": "On average over batches.",
             "the share of normal rows that are flagged": "That is what a fixed level does.",
-            "the share of anomalies that are missed": "No rule can promise that without knowing "
-            "what the anomalies are like.",
+            "the share of anomalies that are missed": (
+                "No rule can promise that without knowing what the anomalies are like."
+            ),
         },
     }
 )

@@ -89,16 +89,20 @@ quiz = Quiz(
         "Thirty near-identical anomalies lie far from the rest. Which score misses them?": {
             "The distance to the fifth-nearest row": "Each has twenty-nine close neighbours.",
             "The baseline": "While they are a small minority, they are far from the mean.",
-            "The distance to the nearest of two sampled rows": "So small a sample seldom holds "
-            "one of them.",
+            "The distance to the nearest of two sampled rows": (
+                "So small a sample seldom holds one of them."
+            ),
         },
         "Why does the ensemble take the maximum of its members?": {
-            "Each member is blind to some anomalies": "An average would let the blind one talk "
-            "the other down.",
-            "A maximum is less noisy than a mean would be": "It is noisier, which is why each member is "
-            "itself an average.",
-            "It makes a common scale unnecessary": "Without one, the member with larger numbers "
-            "would always win.",
+            "Each member is blind to some anomalies": (
+                "An average would let the blind one talk the other down."
+            ),
+            "A maximum is less noisy than a mean would be": (
+                "It is noisier, which is why each member is itself an average."
+            ),
+            "It makes a common scale unnecessary": (
+                "Without one, the member with larger numbers would always win."
+            ),
         },
         "A beats B by 0.02 on one task, and each varies by 0.1 over seeds. You conclude…": {
             "nothing yet": "The gap is well inside the spread. Try more seeds and more tasks.",

@@ -87,19 +87,24 @@ quiz = Quiz(
     {
         "A numeric column holds postcodes. What should you do with it?": {
             "Carry it along, unscored": "Far apart in number does not mean different in kind.",
-            "Standardize it and score it": "That fixes its scale, but its distances still mean "
-            "nothing.",
+            "Standardize it and score it": (
+                "That fixes its scale, but its distances still mean nothing."
+            ),
             "Delete it": "The reader of your list may need it to find the row.",
         },
         "The reason for a top row is 'power missing'. What do you suspect first?": {
             "The value that was filled in": "The median may not fit the rest of that row.",
-            "The pump that the row describes": "Perhaps, but the score rests on a value that nobody measured.",
+            "The pump that the row describes": (
+                "Perhaps, but the score rests on a value that nobody measured."
+            ),
             "The random seed of the detector": "Another seed would see the same filled value.",
         },
         "Without labels, how can you learn what your list would miss?": {
             "Plant faults of known kinds and sizes": "Then you have labels, for those kinds.",
-            "Look at how high the very top scores are": "Some row is always first, and a score says "
-            "nothing of the faults that did not raise it.",
+            "Look at how high the very top scores are": (
+                "Some row is always first, and a score says nothing of the faults that did not "
+                "raise it."
+            ),
             "Check that several seeds agree": "They can all miss the same thing.",
         },
     }
