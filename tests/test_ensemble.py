@@ -1,8 +1,12 @@
+import os
+from pathlib import Path
+
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
+from sklearn.ensemble import IsolationForest
 
-from course_utils import EnsembleDetector
+from course_utils import EnsembleDetector, compare
 from course_utils.detectors.neighbours import Subsamples
 
 
@@ -37,3 +41,16 @@ def test_a_cluster_a_gap_and_a_broken_correlation(seed):
 def test_one_absurd_value_does_not_hide_the_others(R):
     R[0, 0], R[1, 0] = 1e9, 12
     assert EnsembleDetector().fit(R).training_scores_.argsort()[-2:].tolist() == [1, 0]
+
+
+# The benchmark sets are not part of the project. docs/benchmarks.md says where to get them.
+if SETS := sorted(Path(os.environ.get("COURSE_DATA", "data")).glob("benchmark/*.npz")):
+
+    def test_it_beats_isolation_forest_on_average_but_not_everywhere():
+        leads = []
+        for path in SETS:
+            X, y = (np.load(path)[name] for name in "Xy")
+            ours = EnsembleDetector().fit(X).training_scores_
+            theirs = -IsolationForest(random_state=0).fit(X).score_samples(X)
+            leads.append(compare(y, {"theirs": theirs, "ours": ours}).diff().iloc[1, 1:])
+        assert np.mean(leads, axis=0).min() > 0.02 and np.min(leads) < 0

@@ -67,7 +67,7 @@ class Reference:
     def log_sums(self, queries: Array, kernel: str, bandwidths: Array, skip: Positions) -> Array:
         """The log of each query's kernel sum, in one column per bandwidth.
 
-        The distances are computed once, for the last and widest bandwidth, and rescaled for the others.
+        The distances are computed once, for the last and widest, and rescaled for the others.
         """
         factors = (bandwidths[-1] / bandwidths) ** 2
 
