@@ -170,3 +170,12 @@ def test_the_size_limit_counts_unzipped_bytes(opened, tmp_path, monkeypatch):
         read_table(tmp_path / "small.npz")
     with pytest.raises(ValueError, match="the limit is"):
         opened(TEXT)
+
+
+def test_a_long_file_with_empty_lines_is_read_whole(tmp_path):
+    """At this length, any step that costs rows × rows stalls the run."""
+    lines = (f"r{i},{i / 8}\n" + "\n" * (i % 1000 == 0) for i in range(200_000))
+    (path := tmp_path / "long.csv").write_text("name,value\n" + "".join(lines))
+    table = read_table(path)
+    assert table.value.tolist() == [i / 8 for i in range(200_000)]
+    assert table.attrs["notes"] == ["Skipped 200 empty lines between the rows."]

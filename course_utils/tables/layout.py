@@ -28,7 +28,7 @@ def find_table(grid: Grid, header: int | None, notes: list[str]) -> pd.DataFrame
     if not header:
         notes.append("Found no column names. If a line holds them, set the header option.")
         names = [""] * max(map(len, body.values()))
-    if blank := max(body) - min(body) + 1 - sum(min(body) <= line <= max(body) for line in rows):
+    if blank := sum(line not in rows for line in range(min(body), max(body))):
         notes.append(f"Skipped {blank} empty line{'s' * (blank > 1)} between the rows.")
 
     if all(len(row) == len(names) + 1 and row[-1].strip() for row in body.values()):
