@@ -5,6 +5,8 @@ import re
 import numpy as np
 import pandas as pd
 
+from ..progress import progress
+
 MISSING = {
     *["", "-", "--", "---", "–", "—", "?", ".", "..", "na", "n/a", "n.a.", "n.a", "nan", "null"],
     *["none", "nil", "missing", "unknown", "<na>", "\\n", "#n/a", "#na", "#div/0!", "#value!"],
@@ -19,6 +21,7 @@ def number_pattern(decimal: str, thousands: str) -> re.Pattern[str]:
 
 
 STYLES = {".": number_pattern(".", ","), ",": number_pattern(",", ".")}  # by decimal mark
+PLAIN = re.compile(r"-?\d++[.,]?\d*")  # most cells, and quicker to recognize
 AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 CODE = re.compile(r"0\d+|\d{19,}")  # as a number it would lose its zeros or its last digits
 UNIT = re.compile(r"[$€£¥] ?|(?<=\d)(?: ?(?:%|°[CF]?)| [^\W\d][^\s]{0,4})$")
@@ -66,7 +69,7 @@ def convert_numbers(
     """Convert each column that holds only numbers and gaps. Text stays exactly as it was."""
     gaps = MISSING | {spelling.strip().lower() for spelling in missing}
     columns, marks, waiting = {}, set(), {}
-    for name, column in table.items():
+    for name, column in progress(list(table.items()), "Reading"):
         cells = _numeric_cells(column, gaps, notes)
         if cells is None:
             columns[name] = column.where(column != "").astype("str")
@@ -104,7 +107,7 @@ def _numeric_cells(column: pd.Series, gaps: set[str], notes: list[str]) -> list[
     for cell in column.tolist():
         if cell.strip().lower() in gaps:
             cell = ""
-        elif not (dot(cell) or comma(cell)):
+        elif not (PLAIN.fullmatch(cell) or dot(cell) or comma(cell)):
             units |= {unit.strip() for unit in UNIT.findall(cell.translate(LOOKALIKES).strip())}
             if not (dot(cell := bare(cell)) or comma(cell)):
                 return None
@@ -129,7 +132,10 @@ def _parse(cells: list[str], decimal: str) -> pd.Series:
     """Each cell under the given decimal mark, or under the other if only that makes sense."""
     plain = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
     other, fits = "," if decimal == "." else ".", STYLES[decimal].fullmatch
-    cells = [cell.translate(plain[decimal if fits(cell) else other]) for cell in cells]
+    if other in (joined := "\n".join(cells)):
+        cells = [cell.translate(plain[decimal if fits(cell) else other]) for cell in cells]
+    else:
+        cells = joined.translate(plain[decimal]).split("\n")  # the same, many times faster
     if not all(cell.lstrip("+-").isdecimal() for cell in cells if cell):
         return pd.Series([float(cell or "nan") for cell in cells])
     whole = [int(cell) if cell else None for cell in cells]
