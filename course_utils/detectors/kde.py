@@ -40,7 +40,7 @@ class KDEDetector(DensityDetector):
     [0.333, 0.0]
     """
 
-    _eager_rows = 2_000  # training scores cost rows × rows, and a density plot needs none
+    _eager_rows = 1_000  # training scores cost rows × rows, and a density plot needs none
 
     def __init__(
         self,

@@ -13,7 +13,11 @@ def render(draw: Callable[..., object], **values: Any) -> bytes:
     """The figure that `draw(**values)` makes, as a PNG."""
     try:
         draw(**values)
-        plt.savefig(png := io.BytesIO(), format="png", pil_kwargs={"compress_level": 1})
+        figure = plt.gcf()
+        if layout := figure.get_layout_engine():  # left to savefig, this costs an extra drawing
+            layout.execute(figure)
+            figure.set_layout_engine("none")
+        figure.savefig(png := io.BytesIO(), format="png", pil_kwargs={"compress_level": 1})
     finally:
         plt.close()
     return png.getvalue()
