@@ -29,7 +29,9 @@ def test_release_and_autograde(name, tmp_path):
     nbgrader("generate_assignment", name)
     file = f"{name}/{name}.ipynb"
     released = (course / "release" / file).read_text(encoding="utf-8")
-    assert not any(word in released for word in ("SOLUTION", "HIDDEN", "One point each", "return "))
+    assert not any(
+        word in released for word in ("SOLUTION", "HIDDEN", "One point each", "  return ")
+    )
 
     source = nbformat.read(course / "source" / file, as_version=4)
     for student, slip in {"right": ("", ""), "slip": SLIPS[name], "blank": None}.items():

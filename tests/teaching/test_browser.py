@@ -110,7 +110,7 @@ def test_every_slide_fits_the_screen(number, decks, page):
 @pytest.mark.parametrize("number", LESSONS)
 def test_every_lesson_is_whole_on_the_site(number, site, page):
     page.goto((site / "notebooks" / f"{LESSONS[number].stem}.html").as_uri())
-    page.evaluate("() => MathJax.startup.promise")
+    page.evaluate("() => window.MathJax?.startup.promise")  # a page with no formula loads none
     assert page.locator("article .math").count() == page.locator("article mjx-container").count()
     assert page.locator("[data-mjx-error]").count() == 0
     shown = page.locator("article img").evaluate_all("all => all.map(i => i.naturalWidth && i.alt)")
