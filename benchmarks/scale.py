@@ -14,6 +14,7 @@ from contextlib import redirect_stdout
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import pandas as pd
 
 import course_utils as cu
 from course_utils import cli
@@ -48,10 +49,9 @@ def fit_and_score(detector, shape):
     return time.perf_counter() - start
 
 
-def write_csv(path, rows):
-    np.savetxt(
-        path, table(rows, 20), "%.6f", ",", header=",".join("abcdefghijklmnopqrst"), comments=""
-    )
+def write(path, rows):
+    frame = pd.DataFrame(table(rows, 20).round(6), columns=list("abcdefghijklmnopqrst"))
+    (frame.to_csv if path.endswith(".csv") else frame.to_excel)(path, index=False)
     return 0
 
 
@@ -80,7 +80,8 @@ if __name__ == "__main__":
         cells = [measure(fit_and_score, detector, shape) for shape in SHAPES]
         print(f"| `{type(detector).__name__}` |", " | ".join(cells), "|", flush=True)
     print("\n| `anomaly-course score`, with both outputs | Time and memory |\n|---|--:|")
-    for rows in (100_000, 1_000_000):
+    for rows, kind in [(100_000, "csv"), (100_000, "xlsx"), (1_000_000, "csv")]:
         with TemporaryDirectory() as folder:
-            measure(write_csv, f"{folder}/table.csv", rows)  # elsewhere, to keep this process small
-            print(f"| {rows:,} × 20 | {measure(command, f'{folder}/table.csv')} |", flush=True)
+            path = f"{folder}/table.{kind}"
+            measure(write, path, rows)  # elsewhere, to keep this process small
+            print(f"| {rows:,} × 20, {kind} | {measure(command, path)} |", flush=True)

@@ -1,9 +1,11 @@
 """One table, saved in every ordinary way, reads the same. Other files get a clear message."""
 
 import csv
+from datetime import date, datetime
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 import scipy.io
@@ -68,6 +70,29 @@ def test_xlsx(tmp_path):
     assert read_table(path, sheet="mixed").iloc[0].tolist() == [0, 1.234, 1.5]
     with pytest.raises(ValueError, match="no sheet 'x'; it has .'cover'"):
         read_table(path, sheet="x")
+
+
+def test_xlsx_cells_keep_their_meaning(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["day", "when", "count", "size", "code", "ratio"])
+    book.active.append([date(2024, 1, 2), datetime(2024, 1, 2, 3, 4), 10**16, 1e22, "007", "#N/A"])
+    book.active.append([date(2024, 1, 3), datetime(2024, 1, 3), 0, 1e-7, "010", 1.234])
+    hidden = book.create_sheet("lookup")
+    hidden.sheet_state = "hidden"
+    for row in [["key"], [5], [1], [9]]:
+        hidden.append(row)
+    book.create_sheet("blank")
+    book.save(path := tmp_path / "book.xlsx")
+    assert read_table(path).fillna(-1).to_numpy().tolist() == [
+        ["2024-01-02", "2024-01-02 03:04:00", 10**16, 1e22, "007", -1],
+        ["2024-01-03", "2024-01-03", 0, 1e-7, "010", 1.234],
+    ]
+    assert read_table(path, sheet="lookup")["key"].tolist() == [5, 1, 9]
+
+    book.active["XFD1048576"] = "a stray key press"
+    book.save(path)
+    with pytest.raises(ValueError, match="limit exceeded"):
+        read_table(path)
 
 
 @pytest.mark.parametrize("suffix", [".mat", ".npz"])

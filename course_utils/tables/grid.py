@@ -6,11 +6,12 @@ import io
 import math
 import re
 from collections import Counter
-from contextlib import closing
 from pathlib import Path
 
 from charset_normalizer import from_bytes
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
+from ..progress import progress
 from .numbers import AMBIGUOUS, is_number
 
 Grid = list[list[str]]
@@ -76,29 +77,30 @@ def _refuse_open_quotes(grid: Grid, sep: str) -> None:
 
 
 def sheet_grid(path: Path, sheet: str | None, notes: list[str]) -> Grid:
-    """The cells of a worksheet. A formula gives the value that it showed when it was saved."""
-    import openpyxl  # slow to import, and seldom needed
-
+    """The cells of a worksheet. A formula gives its saved value, and an error an empty cell."""
     try:
-        with closing(openpyxl.load_workbook(path, read_only=True, data_only=True)) as book:
-            grids = {}
-            for page in book.worksheets:
-                if page.title == sheet or (sheet is None and page.sheet_state == "visible"):
-                    page.reset_dimensions()  # some programs record a wrong size
-                    grids[page.title] = [list(map(_as_text, row)) for row in page.values]
-    except (KeyError, SyntaxError) as error:
-        raise ValueError(f"{path} is damaged, or is not an xlsx file ({error}).") from error
-    if not grids:
-        raise ValueError(f"{path} has no sheet {sheet!r}; it has {book.sheetnames}.")
-    chosen = max(grids, key=lambda title: sum(map(any, grids[title])))
-    if len(grids) > 1:
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            visible = [
+                s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible
+            ]
+            if sheet is not None and sheet not in book.sheet_names:
+                raise ValueError(f"{path} has no sheet {sheet!r}; it has {book.sheet_names}.")
+            pages = {
+                name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+                for name in ([sheet] if sheet else visible or book.sheet_names)
+            }
+    except CalamineError as error:
+        raise ValueError(f"{path} cannot be read as an xlsx file: {error}.") from error
+    chosen = max(pages, key=lambda name: sum(row.count("") < len(row) for row in pages[name]))
+    if len(pages) > 1:
         notes.append(f"Read the longest sheet, {chosen!r}. The sheet option chooses another.")
-    return grids[chosen]
+    return [list(map(_as_text, row)) for row in progress(pages[chosen], "Opening")]
 
 
 def _as_text(value: object) -> str:
-    if isinstance(value, float) and AMBIGUOUS.fullmatch(str(value)):
-        return f"{value}0"  # a stored 1.234 is never a thousand and more
-    if isinstance(value, datetime.datetime):
-        return str(value).removesuffix(" 00:00:00")
-    return "" if value is None else str(value)
+    text = str(value)
+    if isinstance(value, float):  # as every number in a worksheet is
+        if value.is_integer() and abs(value) < 1e18:
+            return str(int(value))
+        return f"{text}0" if AMBIGUOUS.fullmatch(text) else text  # a stored 1.234 is not 1234
+    return text.removesuffix(" 00:00:00") if isinstance(value, datetime.datetime) else text
