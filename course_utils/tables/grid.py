@@ -87,10 +87,12 @@ def sheet_grid(path: Path, sheet: str | None, notes: list[str]) -> Grid:
                 raise ValueError(f"{path} has no sheet {sheet!r}; it has {book.sheet_names}.")
             pages = {
                 name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-                for name in ([sheet] if sheet else visible or book.sheet_names)
+                for name in ([sheet] if sheet else visible)
             }
     except CalamineError as error:
-        raise ValueError(f"{path} cannot be read as an xlsx file: {error}.") from error
+        raise ValueError(f"{path} is damaged, or is not an xlsx file ({error}).") from error
+    if not pages:
+        raise ValueError(f"{path} has no visible sheet.")
     chosen = max(pages, key=lambda name: sum(row.count("") < len(row) for row in pages[name]))
     if len(pages) > 1:
         notes.append(f"Read the longest sheet, {chosen!r}. The sheet option chooses another.")
