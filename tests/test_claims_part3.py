@@ -84,6 +84,17 @@ def test_10_the_ensemble_wins_one_task_of_four():
     assert list(mean.index[:3]) == ["histograms", "Isolation Forest", "ensemble"]
 
 
+def test_10_the_mixture_wraps_a_thin_component_round_the_strays():
+    L = run("10")
+    X, stray = L.digits.X[L.ones], L.digits.classes[L.ones] != 1
+    fit = L.cu.GMMDetector().fit(X)
+    owner = fit._mixture.predict(fit._standardize(X.to_numpy()))
+    thinnest = owner == np.bincount(owner).argmin()
+    assert fit.n_components_ == 3 and thinnest.sum() < fit.varying_.sum()
+    assert fit.training_scores_[thinnest & stray].max() < np.median(fit.training_scores_[~stray])
+    assert L.means["strays among ones"].idxmin() == "mixture"
+
+
 def test_11_the_planted_rows_lead_the_list():
     L = run("11")
     top = L.ranking.order[:4]

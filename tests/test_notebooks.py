@@ -40,10 +40,11 @@ def test_lesson_runs_on_the_stand_in_for_cardio(number, monkeypatch):
 @pytest.mark.cardio
 def test_a_changed_number_fails(tmp_path):
     text = LESSONS["00"].read_text(encoding="utf-8")
-    (tmp_path / "changed.ipynb").write_text(text.replace("hits 107", "hits 108"), encoding="utf-8")
-    command = [sys.executable, "-m", "pytest", "-c", "pyproject.toml", tmp_path / "changed.ipynb"]
+    changed = shutil.copytree(ROOT / "notebooks", tmp_path / "notebooks") / LESSONS["00"].name
+    changed.write_text(text.replace("hits 107", "hits 108"), encoding="utf-8")
+    command = [sys.executable, "-m", "pytest", "-c", "pyproject.toml", changed]
     result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
-    assert "1 failed" in result.stdout and "hits 108" in result.stdout
+    assert " 1 failed" in result.stdout and "hits 108" in result.stdout
 
 
 @pytest.mark.cardio

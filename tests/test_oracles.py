@@ -40,10 +40,13 @@ def test_bagging_equals_a_loop_of_pipelines(n, d):
     X, new = table(0, n, d), table(1, 5, d)
     X[:, 0] = np.arange(n) == 4  # constant in the rows of some members
     order, draws = bagging.draw(n, d, members=25, seed=3)
+    assert draws.packets[:, np.arange(n) % min(n, bagging.PACKETS)].mean() == pytest.approx(
+        0.632, abs=0.01
+    )
     expected = np.zeros(5)
     for packets, columns, lots in zip(*draws):
         rows = order[packets[np.arange(n) % len(packets)]]
-        assert len(rows) / n == pytest.approx(0.632, abs=0.02) and len(columns) == round(0.8 * d)
+        assert packets.sum() == round(0.632 * len(packets)) and len(columns) == round(0.8 * d)
         columns = columns[np.ptp(X[rows][:, columns], axis=0) > 0]
         pipeline = make_pipeline(StandardScaler(), PCA(svd_solver="full")).fit(X[rows][:, columns])
         left_out = lots[::-1][: len(columns)].argsort()[len(columns) // 2 :]

@@ -134,9 +134,9 @@ def summed_form(table: NarrowTable | WideTable, draws: Draws, members: slice) ->
 class BaggedPCADetector(Detector):
     """Average the z-scored reconstruction errors of many randomized PCA detectors.
 
-    A member sees 63.2% of the rows and 80% of the columns, drops the columns that are constant in
-    its rows, standardizes the rest, and rebuilds from a random half of its components. Its errors
-    are z-scored with their mean and deviation over all the fitted rows.
+    A member sees about 63% of the rows and 80% of the columns, drops the columns that are constant
+    in its rows, standardizes the rest, and rebuilds from a random half of its components. Its
+    errors are z-scored with their mean and deviation over all the fitted rows.
 
     Args:
         n_estimators: The number of members.
