@@ -84,14 +84,18 @@ def test_10_the_ensemble_wins_one_task_of_four():
     assert list(mean.index[:3]) == ["histograms", "Isolation Forest", "ensemble"]
 
 
-def test_10_the_mixture_wraps_a_thin_component_round_the_strays():
+@pytest.mark.parametrize("seed", range(3))
+def test_10_the_mixture_wraps_a_thin_component_round_the_strays(seed):
     L = run("10")
-    X, stray = L.digits.X[L.ones], L.digits.classes[L.ones] != 1
-    fit = L.cu.GMMDetector().fit(X)
-    owner = fit._mixture.predict(fit._standardize(X.to_numpy()))
-    thinnest = owner == np.bincount(owner).argmin()
-    assert fit.n_components_ == 3 and thinnest.sum() < fit.varying_.sum()
-    assert fit.training_scores_[thinnest & stray].max() < np.median(fit.training_scores_[~stray])
+    rows = np.flatnonzero(L.ones)[np.random.default_rng(seed).permutation(L.ones.sum())[:180]]
+    sample, stray = L.digits.X.to_numpy()[rows], L.digits.classes[rows] != 1
+    Z = scale(sample[:, sample.std(axis=0) > 0])
+    fit = L.cu.GMMDetector("bic", seed).fit(Z)
+    owner = fit._mixture.predict(fit._standardize(Z))
+    thin = owner == np.bincount(owner).argmin()
+    assert fit.n_components_ == 3 and thin.sum() < Z.shape[1] and 0 < stray[thin].mean() < 1
+    assert np.ptp(fit.training_scores_[thin]) < 0.01 * np.ptp(fit.training_scores_)
+    assert fit.training_scores_[thin].mean() < fit.training_scores_[~thin].mean()
     assert L.means["strays among ones"].idxmin() == "mixture"
 
 
