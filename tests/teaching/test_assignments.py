@@ -1,8 +1,10 @@
 """Take each assignment through release and autograding, as an instructor would."""
 
+import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 
 import nbformat
 import pytest
@@ -19,7 +21,8 @@ SLIPS = {  # a plausible fault that passes the visible tests
 
 
 @pytest.mark.parametrize("name", SLIPS)
-def test_release_and_autograde(name, tmp_path):
+def test_release_and_autograde(name, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)  # for alembic
     course = shutil.copytree(ROOT / "assignments" / "source", tmp_path / "source").parent
     shutil.copy(ROOT / "assignments" / "nbgrader_config.py", course)
 
