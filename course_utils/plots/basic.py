@@ -135,6 +135,8 @@ def bars(
     step = 1 + len(frame) // 25
     ax.set_xticks(places[::step], frame.index[::step])
     finish(ax, xlabel, ylabel, title)
+    if level:  # a level runs across every bar, which leaves no corner for its legend
+        ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
 
 
 def heatmap(
