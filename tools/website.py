@@ -22,9 +22,14 @@ SETTINGS = {
     "html_theme": "sphinx_book_theme",
     "html_title": "Anomaly detection",
     "html_static_path": ["static"],
+    "html_css_files": ["site.css"],
     "html_show_copyright": False,
     "html_context": {"default_mode": "light"},
-    "html_theme_options": {"use_download_button": False, "footer_content_items": []},
+    "html_theme_options": {
+        "use_download_button": False,
+        "footer_content_items": [],
+        "navbar_persistent": [],  # the sidebar has a search box already
+    },
     "html_copy_source": False,
 }
 CONTENTS = """
@@ -78,6 +83,7 @@ def build(folder):
             (source / name).mkdir()
         shutil.copy(ROOT / "data" / "README.md", source / "data")
         shutil.copy(ROOT / "tools" / "api.rst", source)
+        shutil.copy(ROOT / "tools" / "site.css", source / "static")
         shutil.copy(library(MATHJAX), source / "static")
         for path, notebook, exercises in lessons():
             nbformat.write(for_readers(notebook, exercises), source / "notebooks" / path.name)

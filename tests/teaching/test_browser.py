@@ -118,6 +118,8 @@ def test_every_lesson_is_whole_on_the_site(number, site, page):
     exercises = sum("exercise" in tags(cell) for cell in cells(number))
     assert page.locator("details:not([open]) summary", has_text="Solution").count() == exercises
     expect(page.locator(".Quiz")).to_have_count(3)
+    code = page.locator("article .cell_input pre")
+    assert code.evaluate_all("all => all.every(pre => pre.scrollWidth <= pre.clientWidth)")
 
 
 def test_the_site_unfolds_answers_and_searches(site, page):
