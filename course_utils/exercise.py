@@ -60,9 +60,15 @@ class Exercise:
                 )
             if fault := self._fault(results):
                 return f"Not yet. {fault}"
-            return f"Correct. {self.moral(attempt) if callable(self.moral) else self.moral}"
+            return f"Correct. {self._conclude(attempt)}"
         except Exception as error:  # whatever the student's code does, Run All goes on
             return f"Not yet. {_describe_error(error, attempt)}"
+
+    def _conclude(self, attempt: Function) -> str:
+        """The moral. An experiment sees the results as arrays, since a list is as right."""
+        if isinstance(self.moral, str):
+            return self.moral
+        return self.moral(lambda *case: np.asarray(attempt(*case)))
 
     def _fault(self, results: list[Any]) -> str | None:
         """The first thing wrong with the results: a known mistake by name, or else the facts."""

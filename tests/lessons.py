@@ -1,5 +1,6 @@
 """Run a lesson in this process, so that tests can look at its variables and figures."""
 
+import importlib
 import io
 import warnings
 from contextlib import chdir, redirect_stdout
@@ -11,8 +12,17 @@ from unittest.mock import patch
 import matplotlib.pyplot as plt
 import nbformat
 
+from course_utils.exercise import Exercise
+
 ROOT = Path(__file__).parents[1]
 LESSONS = {path.name[:2]: path for path in sorted((ROOT / "notebooks").glob("*.ipynb"))}
+MODULES = {number: importlib.import_module(f"exercises.lesson_{number}") for number in LESSONS}
+EXERCISES = {
+    name: (number, value)
+    for number, module in MODULES.items()
+    for name, value in vars(module).items()
+    if isinstance(value, Exercise)
+}
 
 
 def cells(number, kind=None):

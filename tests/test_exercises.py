@@ -1,21 +1,10 @@
 """Every check accepts its solution, and turns away the blank and each likely mistake."""
 
-import importlib
 import re
 
 import numpy as np
 import pytest
-from lessons import LESSONS, cells, tags
-
-from course_utils.exercise import Exercise
-
-MODULES = {number: importlib.import_module(f"exercises.lesson_{number}") for number in LESSONS}
-EXERCISES = {
-    name: (number, value)
-    for number, module in MODULES.items()
-    for name, value in vars(module).items()
-    if isinstance(value, Exercise)
-}
+from lessons import EXERCISES, LESSONS, MODULES, cells, tags
 
 
 def student_cells(number):
@@ -43,6 +32,13 @@ def test_the_solution_as_shown_passes_with_the_lessons_imports(name):
     assert task.verdict(names[name]).startswith("Correct. ")
     heading = task.source.splitlines()[0]
     assert any(cell.source.startswith(heading) for cell in student_cells(number))
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_a_right_answer_in_plain_lists_is_as_good(name):
+    _, task = EXERCISES[name]
+    as_lists = task.verdict(lambda *case: np.asarray(task.answer(*case)).tolist())
+    assert as_lists == task.verdict(task.answer)
 
 
 @pytest.mark.parametrize("name", EXERCISES)
