@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -95,7 +95,8 @@ def load_dataset(name: str) -> Dataset:
 def lesson_data(name: str | None = None) -> Dataset:
     """The labelled set that a lesson runs on: `name`, or else COURSE_DATASET, or else cardio.
 
-    If that set cannot be had, this prints a notice and gives breast_cancer instead.
+    If that set cannot be had, this prints a notice and gives breast_cancer instead. Constant
+    columns are left out, since the lessons divide by each column's deviation.
     """
     try:
         data = load_dataset(name or os.environ.get("COURSE_DATASET") or "cardio")
@@ -110,7 +111,9 @@ def lesson_data(name: str | None = None) -> Dataset:
             "The methods and formulas are the same. The numbers, column names and figures are\n"
             "not, and a close contest may go the other way: trust the cells over the text."
         )
-    return data
+    if constant := data.X.columns[data.X.nunique() == 1].tolist():
+        print(f"NOTICE: these columns never vary, and are left out: {', '.join(constant)}.")
+    return replace(data, X=data.X.drop(columns=constant))
 
 
 def _locate(name: str) -> Path:

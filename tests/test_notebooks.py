@@ -6,8 +6,12 @@ import shutil
 import subprocess
 import sys
 
+import numpy as np
+import pandas as pd
 import pytest
 from lessons import LESSONS, ROOT, cells, execute
+
+from course_utils import datasets
 
 ON_CARDIO = [n for n, path in LESSONS.items() if "lesson_data(" in path.read_text(encoding="utf-8")]
 
@@ -35,6 +39,17 @@ def test_lesson_runs_on_the_stand_in_for_cardio(number, monkeypatch):
     monkeypatch.setenv("COURSE_DATASET", "breast_cancer")
     assert "NOTICE: this lesson is running on breast_cancer" in execute(number).printed
     assert not re.search(r"\b(176|1831)\b", "".join(cell.source for cell in cells(number, "code")))
+
+
+@pytest.mark.parametrize("number", ["00", "01"])
+def test_first_lessons_run_on_a_wide_table_with_a_constant_column(number, monkeypatch):
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.normal(size=(600, 80)) @ rng.normal(size=(80, 80)))
+    X = X.add_prefix("x").assign(x3=7.0)
+    wide = datasets.Dataset("wide", "", X, (np.arange(600) < 30).astype(int))
+    monkeypatch.setitem(datasets.LOADERS, "wide", lambda: wide)
+    monkeypatch.setenv("COURSE_DATASET", "wide")
+    assert "never vary, and are left out: x3." in execute(number).printed
 
 
 @pytest.mark.cardio
