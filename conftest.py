@@ -1,12 +1,13 @@
-"""How the lessons and tests are run: offline, and with or without cardio."""
+"""How the lessons and tests are run: offline, in a scratch folder, with or without cardio."""
 
 import os
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
 os.environ.update(COURSE_OFFLINE="1", COURSE_PROGRESS="0", COURSE_DATASET="")
-if folder := os.environ.get("COURSE_DATA"):  # kernels start in notebooks/, not here
+if folder := os.environ.get("COURSE_DATA"):  # lessons run in another folder
     os.environ["COURSE_DATA"] = str(Path(folder).expanduser().resolve())
 
 
@@ -34,6 +35,18 @@ def pytest_collection_modifyitems(items):
             item.options["check"] = False
         if item.get_closest_marker("cardio"):
             item.add_marker(pytest.mark.skip(reason="needs cardio"))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_setup(item):
+    """nbval starts each kernel beside its notebook, among a student's files. Move it away."""
+    from rebuild import scratch_folder
+
+    yield
+    if item.path.suffix == ".ipynb" and item.cell_num == 0:
+        item.parent.addfinalizer((cleanup := ExitStack()).close)
+        folder, kernel = cleanup.enter_context(scratch_folder(item.path)), item.parent.kernel
+        kernel.await_reply(kernel.kc.execute(f"import os; os.chdir({folder!r})", silent=True))
 
 
 @pytest.hookimpl(wrapper=True)

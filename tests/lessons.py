@@ -11,6 +11,7 @@ from unittest.mock import patch
 
 import matplotlib.pyplot as plt
 import nbformat
+from rebuild import scratch_folder
 
 from course_utils.exercise import Exercise
 
@@ -35,7 +36,7 @@ def tags(cell):
 
 
 def execute(number):
-    """The lesson's variables, with `printed`, `figures` (by cell id) and `sliders` added."""
+    """The lesson's variables, with `printed`, `figures` (by cell id), `sliders` and `csv_files`."""
     plt.switch_backend("agg")
     names, figures, sliders, printed = {}, {}, {}, io.StringIO()
 
@@ -44,7 +45,8 @@ def execute(number):
         draw()
 
     with (
-        chdir(LESSONS[number].parent),
+        scratch_folder(LESSONS[number]) as folder,
+        chdir(folder),
         redirect_stdout(printed),
         warnings.catch_warnings(),
         patch("course_utils.plots.slider", slider),
@@ -55,6 +57,7 @@ def execute(number):
                 exec(compile(cell.source, place, "exec"), names)
             figures[cell.id] = [plt.figure(each) for each in plt.get_fignums()]
             plt.close("all")
+        names["csv_files"] = {path.name: path.read_bytes() for path in Path().glob("*.csv")}
     return SimpleNamespace(**names, printed=printed.getvalue(), figures=figures, sliders=sliders)
 
 

@@ -120,5 +120,5 @@ def test_11_runs_on_another_file_when_one_path_changes(columns, tmp_path, monkey
         cell.source = cell.source.replace('PATH = "pumps.csv"', 'PATH = "wine.xlsx"')
     nbformat.write(notebook, tmp_path / "11.ipynb")
     monkeypatch.setitem(LESSONS, "11", tmp_path / "11.ipynb")
-    assert len(execute("11").ranking.scores) == 178
-    assert len((tmp_path / "ranked.csv").read_text().splitlines()) == 179
+    L = execute("11")
+    assert len(L.ranking.scores) == 178 and len(L.csv_files["ranked.csv"].splitlines()) == 179

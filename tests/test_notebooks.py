@@ -1,6 +1,5 @@
 """What nbval does not check about the stored notebooks, and that nbval itself is strict."""
 
-import importlib.util
 import re
 import shutil
 import subprocess
@@ -10,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from lessons import LESSONS, ROOT, cells, execute
+from rebuild import rebuild
 
 from course_utils import datasets
 
@@ -64,10 +64,21 @@ def test_a_changed_number_fails(tmp_path):
 
 @pytest.mark.cardio
 def test_rebuilding_twice_changes_nothing(tmp_path):
-    spec = importlib.util.spec_from_file_location("rebuild", ROOT / "tools" / "rebuild.py")
-    spec.loader.exec_module(tool := importlib.util.module_from_spec(spec))
     copy = shutil.copytree(ROOT / "notebooks", tmp_path / "notebooks") / LESSONS["00"].name
-    tool.rebuild(copy)
+    rebuild(copy)
     once = copy.read_bytes()
-    tool.rebuild(copy)
+    rebuild(copy)
     assert copy.read_bytes() == once
+
+
+def test_running_a_lesson_leaves_a_students_results_alone(tmp_path, monkeypatch):
+    folder = shutil.copytree(ROOT / "notebooks", tmp_path / "notebooks")
+    shutil.copy(ROOT / "conftest.py", tmp_path)
+    (folder / "ranked.csv").write_text("my own ranking")
+    before = {path: path.read_bytes() for path in folder.glob("*.csv")}
+    monkeypatch.setitem(LESSONS, "11", copy := folder / LESSONS["11"].name)
+    command = [sys.executable, "-m", "pytest", "-c", "pyproject.toml", copy]
+    subprocess.run(command, cwd=ROOT, check=True)
+    rebuild(copy)
+    execute("11")
+    assert {path: path.read_bytes() for path in folder.glob("*.csv")} == before

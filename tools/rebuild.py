@@ -7,8 +7,12 @@ as it was.
 import base64
 import io
 import os
+import shutil
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import nbformat
 from nbclient import NotebookClient
@@ -27,6 +31,14 @@ CELL_METADATA = ("alt", "slideshow", "tags")
 WIDGET = "application/vnd.jupyter.widget-view+json"
 # By cell tag, what works only in a running notebook. The plain form beside it is stored.
 LIVE = {"slider": WIDGET, "quiz": "text/html"}
+
+
+@contextmanager
+def scratch_folder(lesson: Path) -> Iterator[str]:
+    """A copy of the files beside a lesson, where it can run without touching anyone's results."""
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        ignore = shutil.ignore_patterns("*.ipynb", "ranked*.csv", ".*")
+        yield shutil.copytree(lesson.parent, folder, ignore=ignore, dirs_exist_ok=True)
 
 
 def shrink(png: str) -> str:
@@ -54,7 +66,8 @@ def rebuild(path: Path) -> None:
     """Run one notebook top to bottom. If a cell fails, the file is left as it was."""
     notebook = nbformat.read(path, as_version=4)
     client = NotebookClient(notebook, kernel_name="python3", timeout=120, coalesce_streams=True)
-    client.execute(cwd=path.parent, env=os.environ | {"COURSE_PROGRESS": "0", "COURSE_DATASET": ""})
+    with scratch_folder(path) as folder:
+        client.execute(cwd=folder, env=os.environ | {"COURSE_PROGRESS": "0", "COURSE_DATASET": ""})
     normalize(notebook)
     path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
 
