@@ -52,33 +52,42 @@ def test_first_lessons_run_on_a_wide_table_with_a_constant_column(number, monkey
     assert "never vary, and are left out: x3." in execute(number).printed
 
 
+@pytest.fixture
+def folder(tmp_path):
+    """A copy of the lessons, under the project's conftest.py."""
+    shutil.copy(ROOT / "conftest.py", tmp_path)
+    return shutil.copytree(ROOT / "notebooks", tmp_path / "notebooks")
+
+
+def nbval(lesson):
+    command = [sys.executable, "-m", "pytest", "-c", "pyproject.toml", lesson]
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+
+
 @pytest.mark.cardio
-def test_a_changed_number_fails(tmp_path):
+def test_a_changed_number_fails(folder):
     text = LESSONS["00"].read_text(encoding="utf-8")
-    changed = shutil.copytree(ROOT / "notebooks", tmp_path / "notebooks") / LESSONS["00"].name
+    changed = folder / LESSONS["00"].name
     changed.write_text(text.replace("hits 107", "hits 108"), encoding="utf-8")
-    command = [sys.executable, "-m", "pytest", "-c", "pyproject.toml", changed]
-    result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    result = nbval(changed)
     assert " 1 failed" in result.stdout and "hits 108" in result.stdout
 
 
 @pytest.mark.cardio
-def test_rebuilding_twice_changes_nothing(tmp_path):
-    copy = shutil.copytree(ROOT / "notebooks", tmp_path / "notebooks") / LESSONS["00"].name
+def test_rebuilding_twice_changes_nothing(folder):
+    copy = folder / LESSONS["00"].name
     rebuild(copy)
     once = copy.read_bytes()
     rebuild(copy)
     assert copy.read_bytes() == once
 
 
-def test_running_a_lesson_leaves_a_students_results_alone(tmp_path, monkeypatch):
-    folder = shutil.copytree(ROOT / "notebooks", tmp_path / "notebooks")
-    shutil.copy(ROOT / "conftest.py", tmp_path)
+def test_running_a_lesson_leaves_a_students_results_alone(folder, monkeypatch):
     (folder / "ranked.csv").write_text("my own ranking")
     before = {path: path.read_bytes() for path in folder.glob("*.csv")}
     monkeypatch.setitem(LESSONS, "11", copy := folder / LESSONS["11"].name)
-    command = [sys.executable, "-m", "pytest", "-c", "pyproject.toml", copy]
-    subprocess.run(command, cwd=ROOT, check=True)
+    result = nbval(copy)
+    assert result.returncode == 0, result.stdout
     rebuild(copy)
     execute("11")
     assert {path: path.read_bytes() for path in folder.glob("*.csv")} == before

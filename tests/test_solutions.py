@@ -49,6 +49,10 @@ def expected_error(z, k):
     return np.mean([np.sum(np.delete(z, kept) ** 2) / len(z) for kept in choices])
 
 
+def heights(counts, edges):
+    return np.histogram(edges[:-1], edges, weights=counts, density=True)[0]
+
+
 def cone(u):
     volume, _ = integrate.quad(lambda r: (1 - r) * 2 * np.pi * r, 0, 1)
     return np.interp(u, [0, 1], [1 / volume, 0])
@@ -77,9 +81,7 @@ SECOND_ROUTES = {
     "huber_centre": lambda x, delta: root(
         lambda centre: slope_of_huber(x - centre, delta).sum(), x.min(), x.max()
     ),
-    "heights": lambda counts, edges: np.histogram(edges[:-1], edges, weights=counts, density=True)[
-        0
-    ],
+    "heights": heights,
     "cone": cone,
     "mahalanobis": lambda X, mean, covariance: [
         distance.mahalanobis(x, mean, np.linalg.inv(covariance)) ** 2 for x in X
