@@ -132,7 +132,7 @@ def bars(
         )
     for dash, (name, value) in zip(("--", ":"), (level or {}).items()):
         ax.axhline(value, color=INK, ls=dash, lw=1.5, label=name)
-    step = 1 + len(frame) // 25
+    step = 1 + len(frame) // (15 if level else 25)  # a level's legend takes some of the width
     ax.set_xticks(places[::step], frame.index[::step])
     finish(ax, xlabel, ylabel, title)
     if level:  # a level runs across every bar, which leaves no corner for its legend
