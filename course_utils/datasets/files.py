@@ -22,13 +22,12 @@ Labelled = tuple[pd.DataFrame, NDArray[np.int_]]
 
 @dataclass(frozen=True)
 class Remote:
-    """A set that we may not pass on: where to get it, and how to recognize it."""
+    """A file that we may not pass on: where to get it, and how to recognize it."""
 
     files: tuple[str, ...]  # the names it goes by; a download takes the first
     url: str
     sha256: str | None
-    shape: tuple[int, int]
-    anomalies: int
+    contents: tuple[int, int, int] | None = None  # a labelled set's rows, columns and anomalies
 
 
 REMOTE = {
@@ -37,26 +36,30 @@ REMOTE = {
         "https://raw.githubusercontent.com/yzhao062/pyod/"
         "ef6d5e8dc828615f498286c1d6a22cbd02fd4cd2/notebooks/data/cardio.mat",
         "5e568b6a73711012c481fa6cc984ab9c68e9a4fa44d6aeb3b43efa381c3f695b",
-        (1831, 21),
-        176,
+        (1831, 21, 176),
     ),
     "speech": Remote(
         ("speech.npz", "36_speech.npz", "speech.mat"),
         "https://raw.githubusercontent.com/Minqi824/ADBench/"
         "3dac8221081e190f157d78e93bfa8867f90d0965/adbench/datasets/Classical/36_speech.npz",
         None,
-        (3686, 400),
-        61,
+        (3686, 400, 61),
+    ),
+    "the log": Remote(
+        ("BGL_2k.log", "logs/BGL_2k.log"),
+        "https://raw.githubusercontent.com/logpai/loghub/dd61d095/BGL/BGL_2k.log",
+        "2a819ea540909db682005c9cf948387a40729b5c2e9f19d430e29ce704825496",
     ),
 }
 
 
 def fetch(name: str) -> Labelled:
-    """The table and labels of a set in REMOTE, downloaded if need be."""
+    """The table and labels of a set in REMOTE."""
     return _read_checked(name, locate(name))
 
 
 def locate(name: str) -> Path:
+    """Where a file in REMOTE is on this computer, once it has been downloaded if need be."""
     remote = REMOTE[name]
     cache = Path(pooch.os_cache("anomaly-course"))
     chosen = [Path(folder).expanduser()] if (folder := os.environ.get("COURSE_DATA")) else []
@@ -87,7 +90,8 @@ def _download(name: str, cache: Path) -> Path:
     with TemporaryDirectory(dir=cache) as scratch:
         file = remote.files[0]
         draft = Path(pooch.retrieve(remote.url, remote.sha256, file, scratch, downloader=get))
-        _read_checked(name, draft)
+        if remote.contents:
+            _read_checked(name, draft)
         return draft.replace(cache / file)
 
 
@@ -106,9 +110,9 @@ def read_labelled(path: Path) -> Labelled:
 def _read_checked(name: str, path: Path) -> Labelled:
     remote = REMOTE[name]
     X, y = read_labelled(path)
-    if (X.shape, y.sum()) != (remote.shape, remote.anomalies):
+    if (*X.shape, y.sum()) != remote.contents:
         raise ValueError(
-            f"{path} has shape {X.shape} and {y.sum()} anomalies, but {name} has "
-            f"{remote.shape} and {remote.anomalies}. Replace it with {remote.url}."
+            f"{path} has shape {X.shape} and {y.sum()} anomalies, so it is not {name}. "
+            f"Replace it with {remote.url}."
         )
     return X, y

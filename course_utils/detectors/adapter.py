@@ -149,9 +149,8 @@ class Adapted(Detector):
             repaired[:, j] = median
             falls[strange, j] = (scores[strange] - self._score_rows(repaired)).clip(min=0)
         stuck = ~falls.any(axis=1)  # no one repair helps, so blame whatever is far from usual
-        falls[stuck] = (
-            (X[stuck] - self._median) / np.where(self._deviation, self._deviation, 1)
-        ) ** 2
+        deviation = np.where(self._deviation, self._deviation, 1)
+        falls[stuck] = ((X[stuck] - self._median) / deviation) ** 2
         return share_out(scores - self.least_score_, falls)
 
     def _block_rows(self) -> int:

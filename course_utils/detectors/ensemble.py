@@ -67,11 +67,7 @@ class EnsembleDetector(Detector):
         fine = Subsamples(whitened[bulk], FINE, self.n_estimators, rng)
         self._members = self._trimmed(ranged, rng), fine
 
-        distances = self._distances(sample)
-        self._floor = 0.01 * distances.mean(axis=0) + ROUND_OFF  # copies are at distance zero
-        logs = np.log(distances + self._floor)
-        self._usual = np.median(logs, axis=0)
-        self._deviation = np.abs(logs - self._usual).mean(axis=0).clip(min=1e-3)
+        self._normalized = LogScale(self._distances(sample))
         self.least_score_ = float(self._normalized(np.zeros(2)).max())
 
     def _trimmed(self, rows: Array, rng: np.random.Generator) -> Subsamples:
@@ -89,9 +85,6 @@ class EnsembleDetector(Detector):
 
     def _distances(self, Z: Array) -> Array:
         return np.column_stack([m.distances(v) for m, v in zip(self._members, self._views(Z))])
-
-    def _normalized(self, distances: Array) -> Array:
-        return (np.log(distances + self._floor) - self._usual) / self._deviation
 
     def _gross_errors(self, Z: Array) -> Array:
         in_reaches = np.abs(Z - self._median) / self._reach
@@ -111,6 +104,19 @@ class EnsembleDetector(Detector):
 
     def _block_rows(self) -> int:
         return min(super()._block_rows(), 1024)
+
+
+class LogScale:
+    """Measures a member's log distances from their median, in mean absolute deviations."""
+
+    def __init__(self, distances: Array) -> None:
+        self._floor = 0.01 * distances.mean(axis=0) + ROUND_OFF  # copies are at distance zero
+        logs = np.log(distances + self._floor)
+        self._usual = np.median(logs, axis=0)
+        self._deviation = np.abs(logs - self._usual).mean(axis=0).clip(min=1e-3)
+
+    def __call__(self, distances: Array) -> Array:
+        return (np.log(distances + self._floor) - self._usual) / self._deviation
 
 
 def whitener(rows: Array) -> Array:

@@ -74,9 +74,9 @@ class MixedDetector(Detector):
         return table
 
 
-def takes_gaps(detector: Detector) -> bool:
+def takes_gaps(detector: object) -> bool:
     """Whether a detector takes gaps and text."""
-    return detector.__sklearn_tags__().input_tags.allow_nan
+    return isinstance(detector, MixedDetector) and detector.__sklearn_tags__().input_tags.allow_nan
 
 
 def as_text(column: pd.Series) -> pd.Series:

@@ -21,9 +21,7 @@ class Wrapper(MixedDetector):
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = isinstance(self.detector, MixedDetector) and takes_gaps(
-            self.detector
-        )
+        tags.input_tags.allow_nan = takes_gaps(self.detector)
         return tags
 
     @available_if(lambda self: hasattr(getattr(self, "_inner", self.detector), "expected"))

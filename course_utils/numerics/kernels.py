@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from ..progress import blocks
 from ..validation import Array
 from .log_sum_exp import LOWEST, log_sum_exp, rough_log_sum_exps
+from .neighbours import RowIndex
 from .threads import in_threads
 
 Positions = NDArray[np.intp]
@@ -29,14 +30,9 @@ class Reference:
 
     def __init__(self, rows: Array) -> None:
         self.centre = np.median(rows[:101], axis=0)  # small norms keep the expansion accurate
-        self.rows = rows - self.centre
+        self.rows, self._index = rows - self.centre, RowIndex(rows)
         ones, half_norms = np.ones(len(rows)), -0.5 * np.vecdot(self.rows, self.rows)
         self._right = np.ascontiguousarray(np.vstack([self.rows.T, ones, half_norms]))
-
-    def find(self, queries: Array) -> Positions:
-        """For each query, the position of a reference row equal to it, or -1."""
-        position = {row.tobytes(): i for i, row in enumerate(self.rows + 0.0)}  # -0.0 becomes 0.0
-        return np.array([position.get(row.tobytes(), -1) for row in queries - self.centre + 0.0])
 
     def exponents(self, queries: Array, h: float, skip: Positions) -> Iterator[tuple[slice, Array]]:
         """Tiles of -|q - r|² / 2h², each with the reference rows that it covers.
@@ -73,7 +69,7 @@ class Reference:
         Out of every kernel's reach that would be -inf. There it is a finite value, below all the
         others, that falls with the distance to the nearest row.
         """
-        own = self.find(queries)
+        own = self._index.find(queries)
         sums = self.log_sums(queries, kernel, bandwidths, skip=own)
         far = np.isneginf(sums).any(axis=1)
         beyond = LOG_LEAST - self.gaps(queries[far], own[far])[:, None] / bandwidths
@@ -95,7 +91,7 @@ class Reference:
 
     def squared_offsets(self, queries: Array, h: float) -> Array:
         """(q - r)² in each column, averaged over the other rows with Gaussian weights."""
-        skip = self.find(queries)
+        skip = self._index.find(queries)
         totals = self.log_sums(queries, "gaussian", np.array([h]), skip)
         powers = np.hstack([self.rows, self.rows**2])
         moments = np.zeros((len(queries), powers.shape[1]))

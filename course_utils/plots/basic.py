@@ -16,9 +16,10 @@ from .style import BASELINE, CLASSES, DASHES, INK, SQUARE, UNLABELLED, Limits, c
 PALETTE = {look.name: look.color for look in CLASSES} | {"baseline": BASELINE}
 
 
-def column_names(X: Table) -> list[str]:
+def column_names(X: Table) -> tuple[str, str]:
     """The names of a two-column table's axes."""
-    return [str(name) for name in getattr(X, "columns", ["$x_1$", "$x_2$"])]
+    first, second = getattr(X, "columns", ["$x_1$", "$x_2$"])
+    return str(first), str(second)
 
 
 def scatter(ax: Axes, X: Table, y: ArrayLike | None = None, size: float = 0) -> None:
@@ -64,8 +65,7 @@ def points(
         ax.set_aspect("equal")
     if log:
         ax.set(xscale="log", yscale="log")
-    xlabel, ylabel = column_names(X)
-    finish(ax, xlabel, ylabel, title)
+    finish(ax, *column_names(X), title)
 
 
 def curves(

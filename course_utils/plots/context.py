@@ -27,6 +27,5 @@ def expected_band(
     ax.vlines(row[0], np.polyval(line, row[0]), row[1], color=ANOMALY.color, label="residual")
     ax.scatter(*row, s=110, color=ANOMALY.color, marker=ANOMALY.marker, zorder=3)
     ax.axis(limits)
-    xlabel, ylabel = column_names(X)
-    finish(ax, xlabel, ylabel, title)
+    finish(ax, *column_names(X), title)
     ax.legend(loc="upper left", bbox_to_anchor=(1, 1))  # the row can be anywhere inside

@@ -63,8 +63,7 @@ def bins_2d(X: Table, bins: int, *, hexagons: bool = False, ax: Axes | None = No
     else:
         cells = ax.hist2d(first, second, bins=bins, cmap=SHADES)[3]
     plt.colorbar(cells, ax=ax, label="rows in the bin")
-    xlabel, ylabel = column_names(X)
-    finish(ax, xlabel, ylabel, "hexagonal bins" if hexagons else "square bins")
+    finish(ax, *column_names(X), "hexagonal bins" if hexagons else "square bins")
 
 
 def discs(X: Table, centres: Array, h: float, *, title: str, ax: Axes | None = None) -> None:
@@ -111,8 +110,7 @@ def density_map(
     if top is None or (place and place.is_last_col()):
         plt.colorbar(shading, ax=ax, label="density", ticks=levels[::4], format="%.2g")
     scatter(ax, X, size=5)
-    xlabel, ylabel = column_names(X)
-    finish(ax, xlabel, ylabel, title)
+    finish(ax, *column_names(X), title)
 
 
 def kdeplot(X: Table, *, ax: Axes | None = None) -> None:
@@ -121,8 +119,7 @@ def kdeplot(X: Table, *, ax: Axes | None = None) -> None:
     first, second = np.asarray(X).T
     sns.kdeplot(x=first, y=second, color=SERIES[1], linewidths=1.3, ax=ax)
     scatter(ax, X, size=8)
-    xlabel, ylabel = column_names(X)
-    finish(ax, xlabel, ylabel)
+    finish(ax, *column_names(X))
 
 
 def likelihood_surface(mus: Array, sigmas: Array, values: Array, *, ax: Axes | None = None) -> None:
@@ -162,8 +159,7 @@ def mixture(
     for mean, covariance in zip(means, [] if covariances is None else covariances):
         for distance in (1, 2):
             ax.add_patch(ellipse(mean, covariance, distance, color=INK))
-    xlabel, ylabel = column_names(X)
-    finish(ax, xlabel, ylabel, title)
+    finish(ax, *column_names(X), title)
 
 
 def ellipse(mean: ArrayLike, covariance: Array, distance: float, **style: Any) -> Ellipse:

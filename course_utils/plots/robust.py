@@ -60,6 +60,5 @@ def ellipses(
     ax.autoscale_view()
     if limits:
         ax.axis(limits)
-    xlabel, ylabel = column_names(X)
-    finish(ax, xlabel, ylabel, title)
+    finish(ax, *column_names(X), title)
     ax.legend(loc="upper left", bbox_to_anchor=(1, 1))

@@ -135,8 +135,6 @@ def durations(column: pd.Series) -> pd.Series | None:
     if column.dtype.kind == "m":
         return column.dt.total_seconds() / 3600
     text = column.astype("str").str.strip()
-    if not text.dropna().head(20).str.fullmatch(DURATION).all():
-        return None
     if not text.dropna().str.fullmatch(DURATION).all():
         return None
     parts = text.str.split(":", expand=True).astype(float)

@@ -1,11 +1,12 @@
 """The ranking of a series, which lists events and not adjacent rows."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..detectors.base import Detector
+from ..detectors.adapter import as_detector
 from .moved import moved_signals
 from .output.words import brief, counted
 from .prepare import Prepared
@@ -46,19 +47,18 @@ class SeriesRanking(Ranking):
         found, events = self.timeline, self.events[:n]
         peaks = found.rows[[event.peak for event in events]]
         shown: Columns = [(name, self._typed[name].array[peaks]) for name in self.prepared.by]
+        spans = [event.times(found) for event in events]
         shown += [("kind", [event.kind for event in events])]
-        shown += [
-            (end, [e.times(found)[i] for e in events]) for i, end in enumerate(["start", "end"])
-        ]
+        shown += [("start", [start for start, _ in spans]), ("end", [end for _, end in spans])]
         shown += [("peak", found.when[[event.peak for event in events]])]
         shown += [("rows", [event.length for event in events]), *self._places_of(peaks)]
         return peaks, shown, [event.in_words(found) for event in events]
 
 
-def rank_series(prepared: Prepared, detector: Detector) -> SeriesRanking:
+def rank_series(prepared: Prepared, detector: Any) -> SeriesRanking:
     """Rank the rows of a table that was prepared with a `time`."""
     found = timeline(prepared)
-    scored = score_rows(found, detector)
+    scored = score_rows(found, as_detector(detector))
     events = find_events(found, scored)
     scores, parts = scored.scores.copy(), scored.parts.copy()
     for event in events:  # an outage has no rows, so the first one after it is marked

@@ -19,10 +19,8 @@ def moved_columns(prepared: Prepared) -> list[str]:
     """A sentence on the columns that differ, both significantly and by enough to matter."""
     if prepared.normal is None or prepared.normal_table is None or len(prepared.X) < FEWEST_ROWS:
         return []
-    known, new = (
-        with_gaps(prepared.normal, prepared.normal_table),
-        with_gaps(prepared.X, prepared.table),
-    )
+    known = with_gaps(prepared.normal, prepared.normal_table)
+    new = with_gaps(prepared.X, prepared.table)
     found = {name: of_numbers(known[name].dropna(), new[name].dropna()) for name in known}
     for name in categories(prepared):
         found[name] = of_texts(as_text(prepared.normal_table[name]), as_text(prepared.table[name]))
@@ -73,4 +71,4 @@ def sentence(found: dict[str, tuple[float, float, str]]) -> list[str]:
     if not moved:
         return ["No column has moved as a whole."]
     most = sorted(moved, key=lambda words: -moved[words])
-    return [f"Moved as a whole: {listed(most[:8] + [f'{len(most) - 8} more'] * (len(most) > 8))}."]
+    return [f"Moved as a whole: {listed(most, 8)}."]

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..validation import Array, is_between, require
+from ..validation import Array, is_between, require, require_distinct
 from .columns import CALENDAR, as_numbers, earlier_ranking, why_carried, words
 from .options import option
-from .output.words import counted
+from .output.words import counted, listed
 from .reading.source import places
 from .timeseries.times import Times, read_times
 
@@ -108,8 +108,7 @@ def prepare_table(
     """
     valid = fill in (None, "median", "mean") or is_between(fill, -np.inf, np.inf)
     require(valid, "fill", "'median', 'mean' or a number", fill)
-    if len(repeated := table.columns[table.columns.duplicated()]):
-        raise ValueError(f"the column name {repeated[0]!r} appears more than once. Rename one.")
+    require_distinct(table.columns)
     grouping, timing = (tuple(dict.fromkeys(_columns(table, names))) for names in (by, time))
     for name, value in {"time_format": time_format, "since": since}.items():
         if value is not None and not timing:
@@ -133,16 +132,9 @@ def prepare_table(
 
     where = _places(table, ours)
     times = read_times(table, timing, time_format) if timing else None
-    normal_times = (
-        read_times(normal, timing, time_format) if timing and normal is not None else None
-    )
+    normal_times = read_times(normal, timing, time_format) if times and normal is not None else None
     if times is not None and since is not None:
-        if not (later := times.since(since)).any():
-            raise ValueError(
-                f"no row is from {since} on; the last is {times.text.iloc[times.instant.argmax()]}."
-            )
-        if (~later).sum() < 3:
-            raise ValueError(f"{option('since', since)} leaves under 3 rows to learn from.")
+        later = _rows_since(times, since)
         table, normal, where = table[later], table[~later], where[later]
         times, normal_times = times[later], times[~later]
     source = table if normal is None else normal
@@ -158,12 +150,7 @@ def prepare_table(
     scored = [name for name in table.columns if name not in carried]
     _require_scorable(table, source, scored, carried, notes)
     known = as_numbers(source, scored)
-    fills = {
-        name: float(fill) if isinstance(fill, Real) else column.agg(fill or "median")
-        for name, column in known.items()
-    }
-    if empty := [name for name in scored if np.isnan(fills[name])]:
-        raise ValueError(f"column {empty[0]!r} has no values to score.")
+    fills = _fills(known, fill)
     return Prepared(
         table,
         _filled(known if normal is None else as_numbers(table, scored), fills),
@@ -184,6 +171,15 @@ def prepare_table(
     )
 
 
+def _rows_since(times: Times, since: object) -> NDArray[np.bool_]:
+    if not (later := times.since(since)).any():
+        last = times.text.iloc[times.instant.argmax()]
+        raise ValueError(f"no row is from {since} on; the last is {last}.")
+    if (~later).sum() < 3:
+        raise ValueError(f"{option('since', since)} leaves under 3 rows to learn from.")
+    return later
+
+
 def _places(table: pd.DataFrame, ours: dict[str, str]) -> pd.DataFrame:
     """Where each row is in its file. A ranked file's rows still lead back to the first file."""
     if ours:
@@ -200,17 +196,14 @@ def _carried(
     """The columns that are not scored, each with its reason, judging by the rows of `source`."""
     carried, notes = {}, list[str]()
     for name in table.columns:
-        if name in chosen or name not in forced:
-            reason = chosen.get(name) or why_carried(
-                source if name in source else table, name, notes
-            )
-            varies = (
-                reason == "constant"
-                and name in source
-                and (live or _differs(table[name], source[name]))
-            )
-            if reason and not varies:
-                carried[name] = reason
+        if name in forced:
+            continue
+        reason = chosen.get(name) or why_carried(source if name in source else table, name, notes)
+        if reason == "constant" and name in source:
+            stays = not live and table[name].dropna().isin(source[name]).all()
+            reason = reason if stays else None
+        if reason:
+            carried[name] = reason
     if "time" in carried.values() and len(carried) == table.shape[1]:  # a ramp may be the signal
         ramps = [name for name, reason in carried.items() if reason == "running number"]
         if ramps:
@@ -232,6 +225,9 @@ def _require_scorable(
     ]
     if odd := [name for name in scored if name not in source] + only_there:
         raise ValueError(f"column {odd[0]!r} is in only one of the two tables.")
+    if not scored and "time" in carried.values() and "constant" in carried.values():
+        still = [repr(name) for name, reason in carried.items() if reason == "constant"]
+        raise ValueError(f"the series never varies: every row has the same {listed(still, 8)}.")
     if not scored and ("time" in carried.values() or not recurring(source, carried)):
         notes += [f"If the file has several columns, set {option('sep')}."] * (table.shape[1] == 1)
         found = ", ".join(f"{name!r} ({reason})" for name, reason in list(carried.items())[:8])
@@ -252,14 +248,21 @@ def recurring(table: pd.DataFrame, carried: dict[str, str]) -> list[str]:
 
 
 def _columns(table: pd.DataFrame, names: Names | None) -> list[str]:
-    listed = [names] if isinstance(names, str) else [] if names is None else list(names)
-    if unknown := [name for name in listed if name not in table.columns]:
+    asked = [names] if isinstance(names, str) else [] if names is None else list(names)
+    if unknown := [name for name in asked if name not in table.columns]:
         raise ValueError(f"there is no column {unknown[0]!r}; found {list(table.columns[:30])}.")
-    return listed
+    return asked
 
 
-def _differs(new: pd.Series, constant: pd.Series) -> bool:
-    return not new.dropna().isin(constant).all()
+def _fills(known: pd.DataFrame, fill: str | float | None) -> dict[str, float]:
+    """What a gap in each column becomes."""
+    fills = {
+        name: float(fill) if isinstance(fill, Real) else column.agg(fill or "median")
+        for name, column in known.items()
+    }
+    if empty := [name for name, value in fills.items() if np.isnan(value)]:
+        raise ValueError(f"column {empty[0]!r} has no values to score.")
+    return fills
 
 
 def _filled(numbers: pd.DataFrame, fills: dict[str, float]) -> pd.DataFrame:

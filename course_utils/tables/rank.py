@@ -30,9 +30,7 @@ def rank_rows(prepared: Prepared, detector: Any = None) -> Ranking:
     signal's residuals from what was expected of it, and the ranking's `top` lists events.
     """
     if prepared.time:
-        return rank_series(
-            prepared, GaussianDetector() if detector is None else as_detector(detector)
-        )
+        return rank_series(prepared, GaussianDetector() if detector is None else detector)
     ranking = rank_table(prepared, EnsembleDetector() if detector is None else detector)
     return ranking if prepared.verdicts is None else after_review(ranking, prepared.verdicts)
 
@@ -58,6 +56,5 @@ def rank_table(prepared: Prepared, detector: Any) -> Ranking:
         p_values = conformal_p_values(scores, usual)
     surprise = scores if in_context else ScoreTail(usual)(scores)  # as -log10 of a p-value
     shown = X if takes_gaps(model) else None
-    return Ranking(
-        prepared, model, scores, model.explain(X), p_values, shown, surprise > cut_off(len(X))
-    )
+    unusual = surprise > cut_off(len(X))
+    return Ranking(prepared, model, scores, model.explain(X), p_values, unusual, shown)

@@ -1,7 +1,7 @@
 """A prepared table, strangest row first, with a reason for each (lesson 11)."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -54,8 +54,8 @@ class Ranking:
     scores: Array
     parts: pd.DataFrame  # from `explain`
     p_values: Array | None
+    unusual: NDArray[np.bool_]
     shown: pd.DataFrame | None = None  # what the detector saw, if not X
-    unusual: NDArray[np.bool_] = field(default_factory=lambda: np.zeros(0, dtype=bool))
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}(detector={self.detector!r})"
@@ -82,12 +82,16 @@ class Ranking:
             return None
         return ask(self.shown.iloc[rows])
 
-    def kinds(self, rows: Positions) -> np.ndarray:
-        """For each row, whether it owes its place to a "wrong cell" or is an "unusual row"."""
+    def by_kind(self, rows: Positions) -> pd.DataFrame:
+        """Some rows' scores as a "wrong cell" or as an "unusual row". `AutoDetector` has both."""
         if isinstance(self.core, AutoDetector) and self.shown is not None and len(rows):
-            return self.core.both_scores(self.shown.iloc[rows]).idxmax(axis=1).to_numpy()
-        by_cell = isinstance(self.core, ContextDetector)
-        return np.full(len(rows), "wrong cell" if by_cell else "unusual row")
+            return self.core.both_scores(self.shown.iloc[rows])
+        kind = "wrong cell" if isinstance(self.core, ContextDetector) else "unusual row"
+        return pd.DataFrame({kind: self.scores[rows]})
+
+    def kinds(self, rows: Positions) -> np.ndarray:
+        """For each row, the kind to which it owes its place."""
+        return self.by_kind(rows).idxmax(axis=1).to_numpy()
 
     def predictors(self, name: str) -> list[object]:
         """The columns from which a column's expected values chiefly come."""
@@ -124,12 +128,11 @@ class Ranking:
         leading = leading[self.scores[leading] > 1]  # one row in ten scores as much by chance
         kind = pd.Series(self.kinds(leading))
         wanted = kind[(kind.index < n) | (kind.groupby(kind).cumcount() < min(3, n // 3))]
-        return {
-            f"{name}s".capitalize(): self._framed(rows, *self._about(rows), ranks=places + 1)
-            for name in wanted.unique()
-            for places in [wanted.index[wanted == name].to_numpy()]
-            for rows in [leading[places]]
-        }
+        found = {}
+        for name, places in wanted.groupby(wanted, sort=False).groups.items():
+            rows = leading[places]
+            found[f"{name}s".capitalize()] = self._framed(rows, *self._about(rows), places + 1)
+        return found
 
     def csv(self) -> str:
         """`table` as comma-separated text, with the file's own cells as they were typed.

@@ -7,7 +7,6 @@ import pandas as pd
 from scipy.stats import rankdata
 from sklearn.ensemble import ExtraTreesClassifier
 
-from ..detectors.context.auto import AutoDetector
 from ..validation import Array
 from .ranking import Ranking
 
@@ -18,7 +17,7 @@ PATIENCE = 3  # rows that stand out stay first, until so many more of them prove
 
 def after_review(ranking: Ranking, verdicts: Array) -> Ranking:
     """The unread rows first, by a classifier's view of them; and then those that have been read."""
-    read, halves = ~np.isnan(verdicts), both_scores(ranking)
+    read, halves = ~np.isnan(verdicts), ranking.by_kind(np.arange(len(verdicts))).to_numpy()
     # Once rows have been read, the prior is that real anomalies are unusual as a whole.
     scores = place = rankdata(halves[:, -1] if read.any() else ranking.scores) / len(verdicts)
     if (verdicts == 1).any():
@@ -34,13 +33,6 @@ def after_review(ranking: Ranking, verdicts: Array) -> Ranking:
     if (marks == 0).sum() < (marks == 1).sum() + PATIENCE:
         scores = scores + unusual
     return replace(ranking, scores=np.where(read, verdicts - 1, scores), unusual=unusual)
-
-
-def both_scores(ranking: Ranking) -> Array:
-    """The scores as columns: `AutoDetector` has one for wrong cells and one for unusual rows."""
-    if isinstance(ranking.core, AutoDetector) and ranking.shown is not None:
-        return ranking.core.both_scores(ranking.shown).to_numpy()
-    return ranking.scores[:, None]
 
 
 def columns(ranking: Ranking) -> list[Array]:

@@ -10,6 +10,7 @@ import scipy.io
 
 from course_utils import lesson_data, load_dataset
 from course_utils.datasets import files, named
+from course_utils.datasets.logs import supercomputer_log
 from course_utils.lessons import Unavailable
 
 SIZES = {"shuttle": (49097, 9, 3511), "breast_cancer": (393, 30, 36), "digits": (1797, 64, 178)}
@@ -139,6 +140,19 @@ def test_offline_makes_no_download(served, monkeypatch):
     monkeypatch.setenv("COURSE_OFFLINE", "1")
     with pytest.raises(FileNotFoundError, match="COURSE_OFFLINE"):
         load_dataset("cardio")
+
+
+def test_the_log_is_downloaded_likewise_and_has_no_stand_in(served, monkeypatch):
+    url = files.REMOTE["cardio"].url.replace(served.name, "BGL_2k.log")
+    monkeypatch.setitem(files.REMOTE, "the log", files.Remote(("BGL_2k.log",), url, None))
+    with pytest.raises(Unavailable, match="save it as .*BGL_2k.log"):
+        supercomputer_log()
+    lines = ["- 1 2 3 4 5 6 7 INFO all is well", "PANIC 1 2 3 4 5 6 7 FATAL halted"]
+    served.with_name("BGL_2k.log").write_text("\n".join(lines))
+    assert supercomputer_log().values.tolist() == [
+        ["INFO", "all is well", 0],
+        ["FATAL", "halted", 1],
+    ]
 
 
 def test_lessons_stop_without_cardio_and_other_code_falls_back(bare, capsys, monkeypatch):

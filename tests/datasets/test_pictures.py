@@ -6,7 +6,6 @@ from lessons import cells
 from PIL import Image
 
 from course_utils import pretrained
-from course_utils.datasets import logs
 from course_utils.datasets.pictures import read_pictures
 from course_utils.lessons import PRETRAINED, Unavailable
 
@@ -39,9 +38,3 @@ def test_without_the_extra_the_first_cell_stops_in_one_sentence(number, monkeypa
         exec(cells(number, "code")[0].source, {})
     (sentence,) = stop.value._render_traceback_()
     assert sentence.count(".") == 1
-
-
-def test_without_the_log_there_is_no_stand_in(monkeypatch):
-    monkeypatch.setattr(logs, "FILE", "absent.log")
-    with pytest.raises(Unavailable, match="save it in"):
-        logs.supercomputer_log()

@@ -6,7 +6,7 @@ from sklearn.neighbors import NearestNeighbors
 from ...numerics.robust import ScoreTail
 from ...validation import Array
 from ..calibrated import conformal_p_values
-from ..ensemble import FIT_ROWS, EnsembleDetector
+from ..ensemble import FIT_ROWS, EnsembleDetector, LogScale
 
 NEIGHBOURS = 20
 
@@ -21,11 +21,7 @@ class Rows:
         self._index = NearestNeighbors(n_neighbors=k, algorithm="brute").fit(self._scaled(sample))
 
         distances = self._distances(X)
-        self._floor = 0.01 * distances.mean() + 1e-12
-        logs = np.log(distances + self._floor)
-        self._usual = np.median(logs)
-        self._deviation = max(np.abs(logs - self._usual).mean(), 1e-3)
-
+        self._normalized = LogScale(distances)
         scores = np.maximum(self.ensemble.training_scores_, self._normalized(distances))
         self._sorted, self._tail = np.sort(scores), ScoreTail(scores)
         self.training_surprise = self._surprise_of(scores)
@@ -35,9 +31,6 @@ class Rows:
 
     def _distances(self, X: Array) -> Array:
         return self._index.kneighbors(self._scaled(X))[0][:, -1]
-
-    def _normalized(self, distances: Array) -> Array:
-        return (np.log(distances + self._floor) - self._usual) / self._deviation
 
     def _surprise_of(self, scores: Array) -> Array:
         """By its rank among the fitted rows; or, far beyond them, by their tail."""

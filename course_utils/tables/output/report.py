@@ -55,15 +55,12 @@ def top_events(ranking: SeriesRanking, n: int) -> Iterator[str]:
         yield chart(ranking, np.flatnonzero(series == group), name, own[:MOST_PLOTS], WIDE)
     yield "<h2>The events</h2>" * bool(events)
     for (rank, event), (_, facts) in zip(events.items(), ranking.top(n).astype(object).iterrows()):
-        margin, rows = (
-            max(30, event.end - event.start),
-            np.flatnonzero(series == series[event.peak]),
-        )
+        margin = max(30, event.end - event.start)
+        rows = np.flatnonzero(series == series[event.peak])
         rows = rows[(event.start - margin <= rows) & (rows <= event.end + margin)]
         names = list(event.kinds)[:MOST_SIGNALS] if rank <= MOST_PLOTS else []
-        yield card(
-            rank, facts, "".join(chart(ranking, rows, name, [rank], SMALL) for name in names)
-        )
+        charts = [chart(ranking, rows, name, [rank], SMALL) for name in names]
+        yield card(rank, facts, "".join(charts))
 
 
 def chart(

@@ -42,12 +42,14 @@ def roughly(value: float, beside: float) -> str:
     return number(float(f"{value:.{digits_to_differ(value, beside, 3)}g}"), 15)
 
 
-def listed(names: Sequence[str]) -> str:
+def listed(names: Sequence[str], most: int | None = None) -> str:
     """Some names, as in a sentence.
 
-    >>> listed(["x", "y", "z"])
-    'x, y and z'
+    >>> listed("xyz"), listed("xyz", most=3), listed("vwxyz", most=2)
+    ('x, y and z', 'x, y and z', 'v, w and 3 more')
     """
+    if most is not None and len(names) > most:
+        names = [*names[:most], f"{len(names) - most:,} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 

@@ -48,8 +48,7 @@ def decode(path: Path, data: bytes, encoding: str | None, notes: list[str]) -> s
     if match is None or (text := str(match)).count("\0", 0, SAMPLE) > len(text[:SAMPLE]) / 100:
         raise ValueError(
             f"{path} is not text in UTF-8, UTF-16 or Windows-1252. "
-            f"Set {option('encoding')}, "
-            "or save it as UTF-8."
+            f"Set {option('encoding')}, or save it as UTF-8."
         )
     if not match.encoding.startswith("utf") and not text.isascii():
         notes.append(f"Read as {match.encoding}. If letters look wrong, set {option('encoding')}.")
@@ -59,9 +58,8 @@ def decode(path: Path, data: bytes, encoding: str | None, notes: list[str]) -> s
 def first_rows(text: str, sep: str, padded: bool = True) -> list[list[str]]:
     """Up to 200 rows from the start of a text, without the empty ones."""
     lines = (line.group() for line in LINE.finditer(text, 0, SAMPLE))
-    return list(
-        islice(filter(None, csv.reader(lines, delimiter=sep, skipinitialspace=padded)), 200)
-    )
+    rows = csv.reader(lines, delimiter=sep, skipinitialspace=padded)
+    return list(islice(filter(None, rows), 200))
 
 
 def separator(text: str) -> str:

@@ -18,13 +18,7 @@ from .arrays import read_arrays
 from .files import DAMAGE, RECORDS, kind_of, read_bytes, read_records
 from .grid import LINE, Grid, decode, separator, text_grid
 from .layout import find_table, set_aside
-from .numbers import (
-    MISSING,
-    Numbers,
-    decimal_marks,
-    find_numbers,
-    unscored,
-)
+from .numbers import MISSING, Numbers, decimal_marks, find_numbers, unscored
 from .sheet import sheet_grid
 from .source import Source
 from .totals import likely_totals, totals

@@ -52,9 +52,13 @@ class Panel:
 
     def quantile(self, values: Array, q: float = 0.5, key: Codes | None = None) -> Array:
         """Likewise a quantile. It is NaN where there is nothing to learn from."""
-        known = pd.Series(np.where(self.known, values, np.nan))
-        groups = known.groupby(self.series if key is None else key)
-        found = groups.transform("median") if q == 0.5 else groups.transform("quantile", q, "lower")
+        key = self.series if key is None else key
+        wanted = self.known & ~np.isnan(values)
+        method: Literal["midpoint", "lower"] = "midpoint" if q == 0.5 else "lower"
+        if wanted.any() and not key.any():  # one series, for which NumPy is ten times as quick
+            return np.full(len(key), float(np.quantile(values[wanted], q, method=method)))
+        groups = pd.Series(np.where(wanted, values, np.nan)).groupby(key)
+        found = groups.transform("median") if q == 0.5 else groups.transform("quantile", q, method)
         return found.to_numpy()
 
     def spread(self, residuals: Array, floor: Array | float = 0.0) -> Array:
@@ -78,7 +82,9 @@ class Panel:
 
     def previous(self, values: Any) -> Array:
         """The last value before each row, passing over gaps."""
-        return pd.Series(values).groupby(self.piece).ffill().groupby(self.piece).shift().to_numpy()
+        rows = np.where(np.isnan(values), -1, np.arange(len(values)))
+        last = np.append(-1, np.maximum.accumulate(rows)[:-1])
+        return np.where((last >= 0) & (self.piece[last] == self.piece), values[last], np.nan)
 
     def running(self, values: Array, window: int, centred: bool = False, least: int = 1) -> Array:
         """The median of the `window` rows that end at each row, or that surround it."""

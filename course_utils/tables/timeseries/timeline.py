@@ -41,9 +41,7 @@ def timeline(prepared: Prepared) -> Timeline:
     instant, when = (np.concatenate([getattr(t, a) for t in times]) for a in ("instant", "text"))
     clocks = [t.clock for t in times if t.clock is not None]
     if len(clocks) not in (0, len(times)):
-        raise ValueError(
-            f"the two tables write their times differently. Set {option('time_format')}."
-        )
+        raise ValueError(f"the two tables write times differently. Set {option('time_format')}.")
 
     if prepared.since is None and len(clocks) == 2:
         require_one_step(*(t.instant for t in times))
@@ -54,9 +52,8 @@ def timeline(prepared: Prepared) -> Timeline:
     series, rows, instant = series[order], rows[order].clip(min=-1), instant[order]
     clock = clocks[0].append(clocks[1:])[order] if clocks else None
     known = (rows < 0) | (prepared.normal is None)
-    panel = Panel(
-        series, pieces(series, known, instant, prepared), known, instant, clock, mode(prepared)
-    )
+    piece = pieces(series, known, instant) if mode(prepared) == "normal" else series
+    panel = Panel(series, piece, known, instant, clock, mode(prepared))
     if panel.length.max() < 3:
         raise ValueError("no group has three rows, the fewest for a series. Use fewer groups.")
 
@@ -66,8 +63,7 @@ def timeline(prepared: Prepared) -> Timeline:
         findings = [times[-1].note, *describe_times(panel, shown)]
     labels = pd.Index(names.iloc[order].groupby(series).first())
     if strays := labels[np.unique(series[panel.length < FEWEST_ROWS])].tolist():
-        some = [*map(repr, strays[:5]), *[f"{len(strays) - 5:,} more"] * (len(strays) > 5)]
-        whose = f" in {listed(some)}" * bool(prepared.by)
+        whose = f" in {listed(list(map(repr, strays)), 5)}" if prepared.by else ""
         findings.append(f"Too few rows{whose} for a model: each is compared with a median.")
     findings += describe_models(panel, signals)
     return Timeline(panel, rows, labels, when[order], signals, list(filter(None, findings)))
@@ -84,18 +80,16 @@ def require_one_step(normal: np.ndarray, new: np.ndarray) -> None:
 
 
 def mode(prepared: Prepared) -> Mode:
-    return (
-        "finished" if prepared.normal is None else "normal" if prepared.since is None else "since"
-    )
+    if prepared.normal is None:
+        return "finished"
+    return "normal" if prepared.since is None else "since"
 
 
-def pieces(series: Codes, known: Flags, instant: np.ndarray, prepared: Prepared) -> Codes:
+def pieces(series: Codes, known: Flags, instant: np.ndarray) -> Codes:
     """The series, cut in two where the new rows do not carry on from the known-normal ones."""
     gaps = np.diff(instant)
     longest = np.quantile(np.abs(gaps[known[1:] & (np.diff(series) == 0)]).tolist() or [0], 0.99)
-    apart = (
-        known[:-1] & ~known[1:] & ((gaps <= 0) | (gaps > 2 * longest)) & (prepared.since is None)
-    )
+    apart = known[:-1] & ~known[1:] & ((gaps <= 0) | (gaps > 2 * longest))
     return np.append(0, np.cumsum(apart | (np.diff(series) != 0)))
 
 
@@ -133,7 +127,7 @@ def describe_models(panel: Panel, signals: dict[str, Signal]) -> list[str]:
         if panel.clock is not None and signal.holiday.any():
             days = panel.clock[signal.holiday & panel.known].normalize().unique().sort_values()
             days = days[days > days[-1] - pd.Timedelta(days=360)]
-            dates = [f"{day.day} {day:%B}" for day in days[:12]] + ["others"] * (len(days) > 12)
-            sentence += f" It is expected to differ each year on or about {listed(dates)}."
+            dates = listed([f"{day.day} {day:%B}" for day in days], 12)
+            sentence += f" It is expected to differ each year on or about {dates}."
         alike.setdefault(sentence, []).append(str(name))
     return [f"{listed(names)}: {'each ' * (len(names) > 1)}{text}" for text, names in alike.items()]
