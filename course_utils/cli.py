@@ -14,7 +14,6 @@ from typing import Any
 from .detectors.catalogue import DETECTORS
 from .lessons import NOTEBOOKS, course_files, shipped
 from .tables.options import as_flags
-from .tables.output.listing import listing
 from .tables.score import score
 
 SEVERAL: dict[str, Any] = {"nargs": "+", "action": "extend"}
@@ -111,7 +110,7 @@ def run_score(file: str, check: bool = False, **options: Any) -> int:
     """Call `score` with the options that were given, and show what it returns."""
     ranking = score(file, **options)
     written = [f"Wrote {options[name]}." for name in ("out", "report") if name in options]
-    _show("\n".join([listing(ranking, options.get("top", 10)), *written]))
+    _show("\n".join([str(ranking), *written]))
     return 3 if check and ranking.unusual.any() else 0
 
 

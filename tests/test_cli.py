@@ -1,7 +1,9 @@
 import csv
+import re
 import shutil
 import subprocess
 import sysconfig
+from inspect import signature
 from pathlib import Path
 
 import numpy as np
@@ -205,3 +207,57 @@ def test_the_command_names_flags_and_python_names_arguments(tmp_path, capsys):
     assert "--missing error makes that a gap; --skip 3 omits" in capsys.readouterr().err
     with pytest.raises(ValueError, match=r"missing=\['error'\] makes that a gap; skip=\[3\] omits"):
         cu.prepare_table(cu.read_table(file))
+
+
+def test_every_option_of_the_command_is_an_argument_of_score(capsys):
+    with pytest.raises(SystemExit):
+        main(["score", "--help"])
+    flags = set(re.findall(r"--([a-z-]+)", capsys.readouterr().out)) - {"help", "check"}
+    arguments = {*signature(cu.score).parameters, *signature(cu.read_table).parameters}
+    not_options = {"table_or_path", "path", "reading", "most_columns"}
+    assert {flag.replace("-", "_") for flag in flags} == arguments - not_options
+
+
+@pytest.mark.parametrize(
+    "flags, options",
+    [
+        ("", {}),
+        ("--top 3 --detector knn --by site", {"top": 3, "detector": "knn", "by": "site"}),
+        ("--fill mean --ignore flow,power", {"fill": "mean", "ignore": ["flow", "power"]}),
+    ],
+)
+def test_score_prints_and_writes_what_the_command_does(flags, options, capsys):
+    file = INPUTS / "pumps_gaps.csv"
+    ranked(file, "--report", "ranked.html", *flags.split())
+    ranking = cu.score(file, out="python.csv", report="python.html", **options)
+    assert capsys.readouterr().out == f"{ranking}\nWrote ranked.csv.\nWrote ranked.html.\n"
+    assert "top" not in options or str(ranking).count("P-0") == options["top"]
+    for kind in ("csv", "html"):
+        assert Path(f"python.{kind}").read_bytes() == Path(f"ranked.{kind}").read_bytes()
+
+
+def test_a_detectors_own_groups_are_not_replaced():
+    table = PUMPS.assign(crew=list("ab") * 30)
+    with pytest.raises(ValueError, match="detector is grouped by 'crew', and the table by 'site'"):
+        cu.score(table, detector=cu.ContextDetector(by="crew"), by="site")
+    assert cu.score(table, detector=cu.ContextDetector(by="crew")).detector.by == "crew"
+
+
+@pytest.mark.parametrize(
+    "file, idle",
+    [
+        ("in.csv", "sheet"),
+        ("in.xlsx", "sep encoding"),
+        ("in.parquet", "sep encoding sheet header"),
+        ("in.npz", "sep decimal encoding sheet header skip"),
+    ],
+)
+def test_an_option_that_cannot_apply_to_the_file_is_pointed_out(file, idle):
+    PUMPS.to_csv("in.csv", index=False)
+    PUMPS.to_excel("in.xlsx", index=False)
+    PUMPS.to_parquet("in.parquet")
+    np.savez("in.npz", X=PUMPS.select_dtypes("number"))
+    options = {"sep": ",", "decimal": ".", "encoding": "utf-8", "sheet": "Sheet1", "header": 1}
+    notes = " ".join(cu.read_table(file, skip=[5], **options).attrs["notes"])
+    assert re.findall(r"(\w+)= has no effect", notes) == idle.split()
+    assert "no effect" not in " ".join(cu.read_table(file).attrs["notes"])

@@ -43,6 +43,8 @@ def rank_table(prepared: Prepared, detector: Any) -> Ranking:
     in_context = isinstance(core, ContextDetector)
     if prepared.by:
         by = group_name(prepared)
+        if in_context and core.by not in (None, by):
+            raise ValueError(f"the detector is grouped by {core.by!r}, and the table by {by!r}.")
         core = core.set_params(by=by) if in_context else WithinGroups(core, by)
         model = model.set_params(detector=core) if isinstance(model, Calibrated) else core
 

@@ -56,12 +56,13 @@ class Ranking:
     p_values: Array | None
     unusual: NDArray[np.bool_]
     shown: pd.DataFrame | None = None  # what the detector saw, if not X
+    printed: int = 10  # the rows that `print` shows
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}(detector={self.detector!r})"
 
     def __str__(self) -> str:
-        return listing(self, 10)
+        return listing(self)
 
     @property
     def order(self) -> Positions:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +46,8 @@ def score(
     Args:
         table_or_path: A DataFrame, or a file that `read_table` reads.
         out: Write the ranked file here.
-        report: Write a web page here, which explains the `top` strangest rows.
+        report: Write a web page here, which explains the strangest rows.
+        top: How many of them are printed and explained.
         detector: A detector, or its name. By default "auto" ("gaussian" for a series).
         normal: Rows known to be normal, as a DataFrame or a file.
         reading: Options of `read_table`, such as `sheet`. The rest are those of `prepare_table`.
@@ -83,7 +85,7 @@ def score(
         use=_names(use, table),
         fill=fill,
     )
-    ranking = rank_rows(prepared, detector)
+    ranking = replace(rank_rows(prepared, detector), printed=top)
 
     files: dict[Path, Iterable[str]] = {out: ranking.csv_blocks()} if out else {}
     if report:

@@ -15,12 +15,12 @@ if TYPE_CHECKING:
     from ..ranking import Ranking
 
 
-def listing(ranking: Ranking, n: int) -> str:
-    """How the table was read, its `n` strangest rows, and the marks if it has labels."""
+def listing(ranking: Ranking) -> str:
+    """How the table was read, its strangest rows, and the marks if it has labels."""
     parts = ["\n".join(ranking.notes() + advice(ranking.prepared)), ranking.verdict()]
     parts += [
         f"{title}\n{aligned(top)}".lstrip("\n")
-        for title, top in ranking.lists(n).items()
+        for title, top in ranking.lists(ranking.printed).items()
         if len(top)
     ]
     if (measures := marks(ranking)) is not None:

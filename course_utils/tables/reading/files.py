@@ -18,6 +18,11 @@ from .source import plainly
 SIZE_LIMIT = 500_000_000  # bytes, after unpacking
 UNPACK: dict[str, Callable] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 RECORDS = (".parquet", ".jsonl", ".ndjson")
+OPTIONS = {  # those of `read_table` that apply to each kind of file but text
+    ".xlsx": {"sheet", "header", "skip", "decimal"},
+    **{kind: {"skip", "decimal"} for kind in RECORDS},
+    **{kind: set() for kind in (".mat", ".npz")},
+}
 DAMAGE = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, lzma.LZMAError, EOFError)
 
 

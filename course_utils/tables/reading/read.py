@@ -15,7 +15,7 @@ import pyarrow as pa
 from ...validation import Array, is_whole, require
 from ..options import option
 from .arrays import read_arrays
-from .files import DAMAGE, RECORDS, kind_of, read_bytes, read_records
+from .files import DAMAGE, OPTIONS, RECORDS, kind_of, read_bytes, read_records
 from .grid import LINE, Grid, decode, separator, text_grid
 from .layout import find_table, set_aside
 from .numbers import MISSING, Numbers, decimal_marks, find_numbers, unscored
@@ -55,13 +55,15 @@ def read_table(
     require(sep is None or (len(sep) == 1 and sep not in '"\r\n'), "sep", "a single character", sep)
     require(decimal in (None, ".", ","), "decimal", "'.' or ','", decimal)
     require(header is None or (is_whole(header) and header >= 0), "header", "0 or more", header)
-    path, notes = Path(path).expanduser(), list[str]()
+    path, skip, notes = Path(path).expanduser(), set(skip), list[str]()
     if path.is_dir():
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(path))
     spellings = [missing] if isinstance(missing, str) else list(map(str, missing))
     gaps = MISSING | {spelling.strip().lower() for spelling in spellings}
     try:
         kind = kind_of(path)
+        given = {"sep": sep, "decimal": decimal, "encoding": encoding, "sheet": sheet}
+        notes += _needless(kind, given | {"header": header, "skip": skip or None})
         if kind in (".mat", ".npz"):
             columns = read_arrays(path, notes)
             _blank_out(spellings, pd.DataFrame(), columns, notes)
@@ -77,13 +79,20 @@ def read_table(
                 _require_narrow(path, grid.cells.shape[1], most_columns)
             else:
                 grid = _read_text(path, sep, encoding, most_columns, notes)
-            cells, names = find_table(grid, header, set(skip), gaps, notes)
+            cells, names = find_table(grid, header, skip, gaps, notes)
             table = _typed(grid, cells, names, decimal, spellings, gaps, notes)
     except DAMAGE as error:
         raise ValueError(f"{path} is cut short, or is not an {path.suffix} file.") from error
     pa.default_memory_pool().release_unused()
     table.attrs["notes"] = notes
     return table
+
+
+def _needless(kind: str, given: dict[str, object]) -> list[str]:
+    """A note for each option that cannot apply. It is no error: it may suit a second file."""
+    takes = OPTIONS.get(kind, set(given) - {"sheet"})
+    unused = [name for name, value in given.items() if value is not None and name not in takes]
+    return [f"{option(name)} has no effect on this kind of file." for name in unused]
 
 
 def _require_narrow(path: Path, columns: int, most: int | None) -> None:
