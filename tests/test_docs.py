@@ -22,7 +22,7 @@ def blocks(page, kind):
     return re.findall(rf"(?ms)^```{kind}\n(.*?)^```", PAGES[page])
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture
 def the_files_that_the_manual_names(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("notebooks").mkdir()
@@ -50,6 +50,7 @@ def the_files_that_the_manual_names(tmp_path, monkeypatch):
     )
 
 
+@pytest.mark.usefixtures("the_files_that_the_manual_names")
 @pytest.mark.parametrize("page", ["README.md", "your-own-table.md", "series.md"])
 def test_the_examples_print_what_is_quoted(page, capsys):
     for code in blocks(page, "python"):
@@ -60,6 +61,7 @@ def test_the_examples_print_what_is_quoted(page, capsys):
     assert quoted and [line for line in quoted if line not in printed] == []
 
 
+@pytest.mark.usefixtures("the_files_that_the_manual_names")
 @pytest.mark.skipif(sys.platform == "win32", reason="it is a script for sh")
 def test_the_daily_job_mails_a_bad_day():
     (job,) = [block for block in blocks("series.md", "sh") if block.startswith("#!")]

@@ -80,27 +80,8 @@ def test_a_jump_is_seen_inside_a_wandering_signal():
     assert rank(pd.DataFrame({"date": np.arange(3000), "x": walk})).order[0] == 1234
 
 
-FORMS = {
-    "day first": DAYS.strftime("%d/%m/%Y"),
-    "month first": DAYS.strftime("%m/%d/%Y"),
-    "dots and short years": DAYS.strftime("%d.%m.%y"),
-    "twelve hours": DAYS.strftime("%m/%d/%Y 3:05 PM"),
-    "month's name": DAYS.strftime("%b %d, %Y"),
-    "long": DAYS.strftime("%A %d %B %Y"),
-    "dashes": DAYS.strftime("%d-%b-%y"),
-    "compact": DAYS.strftime("%Y%m%d"),
-    "slashes": DAYS.strftime("%Y/%m/%d"),
-    "offsets": DAYS.tz_localize("Europe/Berlin").astype(str),
-    "UTC": DAYS.strftime("%Y-%m-%dT00:00:00.000Z"),
-    "epoch seconds": DAYS.as_unit("s").asi8,
-    "epoch milliseconds": DAYS.as_unit("ms").asi8,
-    "Excel": (DAYS - pd.Timestamp("1899-12-30")).days,
-}
-
-
-@pytest.mark.parametrize("form", FORMS)
-def test_times_as_people_write_them_newest_first(sales, form):
-    assert command(sales.assign(date=FORMS[form])[::-1]) == 0
+def test_the_order_of_the_rows_does_not_matter(sales):
+    assert command(sales.assign(date=DAYS.strftime("%d/%m/%Y"))[::-1]) == 0
     ranked = pd.read_csv("out.csv")
     assert ranked.score.tolist() == approx(np.sort(rank(sales).scores)[::-1].tolist())
     assert ranked.row[0] == 365 - 203 and len(ranked) == 365
@@ -109,6 +90,11 @@ def test_times_as_people_write_them_newest_first(sales, form):
 def test_times_of_one_day_need_no_date(sales):
     clock = pd.date_range("2025", periods=365, freq="min").strftime("%H:%M:%S")
     assert rank(sales.assign(date=clock, sales=np.arange(365) == 7)).order[0] == 7
+
+
+def test_a_series_that_never_varies_is_refused(sales):
+    with pytest.raises(ValueError, match="the series never varies: every row has the same 'sales'"):
+        rank(sales.assign(sales=7))
 
 
 def test_groups_too_small_to_be_series_are_refused(sales):
@@ -154,7 +140,7 @@ def test_missing_days_gaps_and_repeats_are_reported_and_lose_no_row(sales, capsy
     ],
 )
 def test_a_doubtful_time_names_its_line_and_an_option_that_works(sales, spoil, cause, capsys):
-    table = sales.assign(date=spoil(pd.Series(FORMS["day first"])))
+    table = sales.assign(date=spoil(pd.Series(DAYS.strftime("%d/%m/%Y"))))
     assert command(table) == 1
     (message,) = capsys.readouterr().err.splitlines()
     assert cause in message

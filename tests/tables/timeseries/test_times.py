@@ -11,6 +11,7 @@ MONTHS = pd.date_range("2018-01-01", periods=72, freq="MS")
 HOURS = pd.date_range("2025-01-01", periods=336, freq="h")
 QUARTERS = pd.date_range("2000-01-01", periods=40, freq="QS")
 DAYS = pd.date_range("1968-01-13", periods=500)
+YEAR = pd.date_range("2025-01-01", periods=365)
 
 
 @pytest.fixture
@@ -24,6 +25,10 @@ def save(tmp_path):
     return saved
 
 
+def clock(file, **options):
+    return cu.prepare_table(cu.read_table(file), time="t", **options).times.clock
+
+
 @pytest.mark.parametrize(
     "times, form",
     [
@@ -31,29 +36,32 @@ def save(tmp_path):
         *[(HOURS, f) for f in ("%Y%m%d%H", "%Y%m%d%H%M", "%Y%m%d%H%M%S")],
         *[(HOURS, f) for f in ("%a %b %d %H:%M:%S UTC %Y", "%Y-%m-%d %H:%M GMT+1")],
         (HOURS, "%d %b %Y %I:%M %p"),
-        (DAYS, "%d/%m/%y"),
+        *[(DAYS, form) for form in ("%d/%m/%y", "%d/%m/%Y", "%m/%d/%Y", "%Y%m%d", "%Y/%m/%d")],
+        *[(YEAR, form) for form in ("%d.%m.%y", "%b %d, %Y", "%A %d %B %Y", "%d-%b-%y")],
+        *[(HOURS, form) for form in ("%m/%d/%Y %I:%M %p", "%Y-%m-%dT%H:%M:%S.000Z")],
     ],
 )
 def test_a_form_is_read_as_it_was_meant(times, form, save):
-    assert cu.score(save(t=times.strftime(form)), time="t").prepared.times.clock.equals(times)
+    assert clock(save(t=times.strftime(form))).equals(times)
 
 
 def test_two_digit_years_that_could_be_days_get_a_question(save):
     file = save(t=HOURS.strftime("%y-%m-%d %H:%M"))
     with pytest.raises(ValueError, match="line 2 has '25-01-01'.*time_format='ymd'"):
         cu.score(file, time="t")
-    assert cu.score(file, time="t", time_format="ymd").prepared.times.clock.equals(HOURS)
+    assert clock(file, time_format="ymd").equals(HOURS)
 
 
-def test_quarters_nanoseconds_and_a_stated_format(save):
+def test_quarters_counts_offsets_and_a_stated_format(save):
     for times, written, options in [
         (QUARTERS, [f"{t.year}-Q{t.quarter}" for t in QUARTERS], {}),
-        (HOURS, HOURS.as_unit("ns").asi8, {}),
+        *[(HOURS, HOURS.as_unit(unit).asi8, {}) for unit in ("s", "ms", "ns")],
+        (YEAR, (YEAR - pd.Timestamp("1899-12-30")).days, {}),
+        (YEAR, YEAR.tz_localize("Europe/Berlin").astype(str), {}),
         (HOURS, HOURS.as_unit("ns").asi8, {"time_format": "epoch"}),
         (MONTHS, MONTHS.strftime("%m.%Y"), {"time_format": "%m.%Y"}),
     ]:
-        clock = cu.score(save(t=written), time="t", **options).prepared.times.clock
-        assert clock.tolist() == times.tolist()
+        assert clock(save(t=written), **options).tolist() == times.tolist()
 
 
 @pytest.mark.parametrize("form", ["%b %d %H:%M:%S", "%H:%M"])
