@@ -4,16 +4,24 @@ Each part is chosen, series by series, by one criterion: the likelihood of the r
 Student's t, with every row left out of whatever predicts it.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from ...validation import Array
 from .calendar import Cycle, change, effect, holidays
-from .panel import Flags, Panel
+from .panel import Codes, Flags, Panel
 
 MARGIN = 3  # the log-likelihood that a further part must gain
 RECENT = 21  # the rows whose median a moving level follows
+BENDS = 8  # the most knots of the level of a finished record
+
+
+class Pattern(NamedTuple):
+    cycle: Cycle
+    chosen: Flags  # whether the row's series has it
+    effect: Array
 
 
 @dataclass
@@ -28,7 +36,7 @@ class Model:
     uneven: Array  # the part of that spread that depends on the calendar, near 1
     holiday: Array
     follows: Flags  # whether the level is expected to move, so that only sudden changes count
-    parts: dict[str, Flags] = field(default_factory=dict)  # what was chosen, in words
+    parts: dict[str, Flags]  # what was chosen, in words
 
 
 def log_density(residuals: Array, spread: Array) -> Array:
@@ -51,20 +59,31 @@ def merit(panel: Panel, left: Array, floor: Array) -> Array:
     return panel.total(log_density(residuals, panel.spread(residuals, floor)))
 
 
-def slow_level(panel: Panel, left: Array, most_knots: Array | int) -> Array:
+def helps(panel: Panel, added: Array, left: Array, floor: Array) -> Flags:
+    """Whether a further part earns its place, in each row's series."""
+    return merit(panel, left - added, floor) > merit(panel, left, floor) + MARGIN
+
+
+def slow_level(panel: Panel, left: Array, most_knots: int) -> Array:
     """Straight lines through the robust means of equal parts of each series, and on beyond it."""
     knots = np.clip(panel.length // 15, 1 + (panel.length >= 8), most_knots).astype(int)
     along = (panel.place + 0.5) / panel.length.clip(min=1) * knots
-    start = panel.series * (int(knots.max()) + 1)
-    key = start + np.minimum(along.astype(int), knots)
-    means = np.zeros(start.max() + knots.max() + 2)
-    median, off = panel.centre(left, key)
-    means[key] = median + panel.total(off, key) / panel.total(~np.isnan(off), key).clip(min=1)
-    inner = np.unique(key[(start < key) & (key < start + knots - 1)])  # no odd part bends the level
-    means[inner] = np.median([means[inner - 1], means[inner], means[inner + 1]], axis=0)
+    start = panel.series * (most_knots + 1)
+    part = start + np.minimum(along.astype(int), knots)
+    heights = np.zeros(start.max() + most_knots + 2)
+    median, off = panel.centre(left, part)  # a median alone is too coarse for small counts
+    heights[part] = median + panel.mean(off, part)
+    heights = smoothed(heights, np.unique(part[(start < part) & (part < start + knots - 1)]))
     i = np.clip(along - 0.5, 0, (knots - 2).clip(min=0)).astype(int)
-    slope = (means[start + i + 1] - means[start + i]) * (knots > 1)
-    return means[start + i] + slope * (along - 0.5 - i)
+    slope = (heights[start + i + 1] - heights[start + i]) * (knots > 1)
+    return heights[start + i] + slope * (along - 0.5 - i)
+
+
+def smoothed(heights: Array, inner: Codes) -> Array:
+    """Each inner knot as the median of three, so that no odd part bends the level."""
+    found = heights.copy()
+    found[inner] = np.median([heights[inner - 1], heights[inner], heights[inner + 1]], axis=0)
+    return found
 
 
 def moves(panel: Panel, left: Array) -> Flags:
@@ -80,47 +99,74 @@ def moves(panel: Panel, left: Array) -> Flags:
 
 def fit(panel: Panel, cycles: list[Cycle], y: Array, floor: Array) -> Model:
     """Choose and fit an expectation and a spread. No spread is taken to be below `floor`."""
-    level = slow_level(panel, y, 2)
-    level += slow_level(panel, y - level, 2)
-    season, kept, parts = np.zeros(len(y)), [], dict[str, Flags]()
-    for cycle in cycles:
-        left = y - level - season
-        added = effect(panel, cycle, left)
-        helps = merit(panel, left - added, floor) > merit(panel, left, floor) + MARGIN
-        if helps.any():
-            level += slow_level(panel, left - added * helps, 2)  # a strong season had blurred it
-            added = effect(panel, cycle, y - level - season)
-            season += added * helps
-            level += slow_level(panel, y - level - season, 2)
-            kept.append((cycle, helps, added * helps))
-            name = f"{'an' if cycle.name == 'hourly' else 'a'} {cycle.name} pattern"
-            parts[name] = helps | parts.get(name, False)
-
-    bends = slow_level(panel, y - level - season, 8)
-    for cycle, helps, added in kept:  # each again, now that the level and the others are known
-        season += effect(panel, cycle, y - level - bends - season + added) * helps - added
-    holiday = holidays(panel, y - level - bends - season)
+    line, patterns = choose_patterns(panel, cycles, y, floor)
+    bent = line + slow_level(panel, y - line - total(patterns), BENDS)
+    season = total(refitted(panel, patterns, y - bent))
+    holiday = holidays(panel, y - bent - season)
     season, y = season + holiday, np.where(holiday == 0, y, np.nan)
 
-    follows = np.full(len(y), panel.mode == "since")
-    if panel.mode == "normal":
-        follows = moves(panel, y - season)
-        level = np.where(follows, level, panel.quantile(y - season))
-    elif panel.mode == "finished":
-        level = level + bends + slow_level(panel, y - level - bends - season, 8)
+    level, follows = bent, np.zeros(len(y), dtype=bool)
+    if panel.live:  # a bend cannot be carried on beyond the known rows
+        follows = moves(panel, y - season) | (panel.mode == "since")
+        level = np.where(follows, line, panel.quantile(y - season))
 
-    left = y - level - season
-    for cycle, helps, _ in kept[-1:]:
-        added = change(panel, cycle, left - panel.running(left, RECENT, centred=not panel.live))
-        helps = helps & (merit(panel, left - added, floor) > merit(panel, left, floor) + MARGIN)
-        parts["the pattern's slow change"] = helps = helps & (follows | (not panel.live))
-        season, left = season + added * helps, left - added * helps
-    carried, share = from_recent_rows(panel, left, floor, follows)
-    parts["the rows just before"] = panel.total(carried != 0) > 0
-    spread = panel.spread(left - carried, floor)
-    uneven = by_calendar(panel, cycles, (left - carried) / spread, floor / spread)
-    parts["a spread that depends on the calendar"] = panel.total(uneven != 1) > 0
+    drift = slow_change(panel, patterns, y - level - season, floor) * (follows | (not panel.live))
+    season = season + drift
+    carried, share = from_recent_rows(panel, y - level - season, floor, follows)
+    errors = y - level - season - carried
+    spread = panel.spread(errors, floor)
+    uneven = by_calendar(panel, cycles, errors / spread, floor / spread)
+
+    parts = in_words(patterns) | {
+        "the pattern's slow change": panel.total(drift != 0) > 0,
+        "the rows just before": panel.total(carried != 0) > 0,
+        "a spread that depends on the calendar": panel.total(uneven != 1) > 0,
+    }
     return Model(level, season, carried, share, spread * uneven, uneven, holiday, follows, parts)
+
+
+def choose_patterns(
+    panel: Panel, cycles: list[Cycle], y: Array, floor: Array
+) -> tuple[Array, list[Pattern]]:
+    """A straight line, and each cycle in turn that explains some of what the others leave."""
+    line, patterns = slow_level(panel, y, 2), list[Pattern]()
+    for cycle in cycles:
+        left = y - line - total(patterns)
+        added = effect(panel, cycle, left)
+        if (chosen := helps(panel, added, left, floor)).any():
+            patterns.append(Pattern(cycle, chosen, added * chosen))
+            line = line + slow_level(panel, left - added * chosen, 2)
+    return line, patterns
+
+
+def refitted(panel: Panel, patterns: list[Pattern], left: Array) -> list[Pattern]:
+    """Each pattern again, now that the level and the other patterns are known."""
+    again = list(patterns)
+    for i, (cycle, chosen, before) in enumerate(patterns):
+        others = total(again) - before
+        again[i] = Pattern(cycle, chosen, effect(panel, cycle, left - others) * chosen)
+    return again
+
+
+def total(patterns: list[Pattern]) -> Array | float:
+    return sum((pattern.effect for pattern in patterns), 0.0)
+
+
+def in_words(patterns: list[Pattern]) -> dict[str, Flags]:
+    parts: dict[str, Flags] = {}
+    for cycle, chosen, _ in patterns:
+        name = f"{'an' if cycle.name == 'hourly' else 'a'} {cycle.name} pattern"
+        parts[name] = chosen | parts.get(name, False)
+    return parts
+
+
+def slow_change(panel: Panel, patterns: list[Pattern], left: Array, floor: Array) -> Array:
+    """How the last pattern differs from one of its turns to the next, where that helps."""
+    if not patterns:
+        return np.zeros(len(left))
+    cycle, chosen, _ = patterns[-1]
+    added = change(panel, cycle, left - panel.running(left, RECENT, centred=not panel.live))
+    return added * (chosen & helps(panel, added, left, floor))
 
 
 def from_recent_rows(

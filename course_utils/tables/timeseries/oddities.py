@@ -1,4 +1,4 @@
-"""What no single residual shows: a stretch, a lasting step, a stuck sensor, an outage.
+"""The kinds of event: a spike, a stretch, a lasting step, a stuck sensor, an outage.
 
 Each function gives the size of what it finds, in spreads, at the rows concerned, and 0 elsewhere.
 """
@@ -7,14 +7,21 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr
 
-from ...numerics.robust import cut_off
+from ...numerics.robust import Tail, cut_off
 from ...series import runs
 from ...validation import Array
 from .calendar import Cycle
-from .model import merit, slow_level
+from .model import BENDS, merit, slow_level
 from .panel import Codes, Flags, Panel
 
 WINDOWS = (5, 15, 61)
+
+
+def spikes(panel: Panel, sudden: Array, gross: Flags, cells: int) -> Array:
+    """Rows whose residual is too far out for chance, by the tail of the known rows' residuals."""
+    tail = Tail(np.append(sudden[panel.known & (sudden != 0)], 1), narrowest=1)
+    odd = (tail(sudden) > cut_off(cells)) | gross & (np.abs(sudden) > 3)
+    return odd * np.abs(np.nan_to_num(sudden))
 
 
 def surprise(panel: Panel, values: Array, spread: Array) -> Array:
@@ -43,10 +50,15 @@ def stretches(panel: Panel, slow: Array, unfitted: Flags, cells: int) -> Array:
         found = np.fmax(found, size * clear)
     if not panel.live:
         found *= to_their_edges(slow, panel.runs(found > 0), found > 0)
+    return found * beyond_habit(panel, found)
+
+
+def beyond_habit(panel: Panel, found: Array) -> Flags:
+    """False for a stretch like many others in its series, such as one of a shop's promotions."""
     run = panel.runs(found > 0)
     height = pd.Series(found).groupby(run).transform("max").to_numpy()
     habit = habitual(panel, np.where(np.diff(run, prepend=-1) > 0, height, np.nan), times=8)
-    return found * (np.where(panel.known, height, found) > 1.5 * habit)
+    return np.where(panel.known, height, found) > 1.5 * habit
 
 
 def to_their_edges(slow: Array, run: Codes, flagged: Flags) -> Flags:
@@ -103,7 +115,7 @@ def best_split(panel: Panel, y: Array, spread: Array, cells: int) -> Flags:
     stepped = y - panel.quantile(y, key=2 * panel.series + later)
     with_step, with_bends = (
         merit(panel, left - slow_level(panel, left, knots), spread / 10)
-        for left, knots in [(stepped, 2), (y, 8)]
+        for left, knots in [(stepped, 2), (y, BENDS)]
     )
     return last & (with_step > with_bends + 1.5 * np.log(cells)) & (panel.length >= 40)
 

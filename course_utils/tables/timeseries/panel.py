@@ -47,8 +47,8 @@ class Panel:
         counted = np.where(self.known & ~np.isnan(values), values, 0)
         return np.bincount(key, counted).astype(float)[key]
 
-    def mean(self, values: Array) -> Array:
-        return self.total(values) / self.total(~np.isnan(values)).clip(min=1)
+    def mean(self, values: Array, key: Codes | None = None) -> Array:
+        return self.total(values, key) / self.total(~np.isnan(values), key).clip(min=1)
 
     def quantile(self, values: Array, q: float = 0.5, key: Codes | None = None) -> Array:
         """Likewise a quantile. It is NaN where there is nothing to learn from."""

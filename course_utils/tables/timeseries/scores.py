@@ -38,11 +38,8 @@ def score_rows(found: Timeline, detector: Detector) -> Scores:
     parts = np.where((slow.sum(axis=1) > sudden.sum(axis=1))[:, None], slow, sudden)
 
     odd = np.column_stack([signal.size for signal in signals.values()])
-    if len(signals) > 1:  # signals that usually move together may part, with neither far out
-        distance = np.sqrt(sudden.sum(axis=1))
-        apart = ScoreTail(distance[panel.known])(distance) > cut_off(panel.known.sum())
-        blamed = sudden > sudden.max(axis=1, keepdims=True) / 3
-        odd += (apart & ~odd.any(axis=1))[:, None] * blamed * np.sqrt(sudden)
+    if len(signals) > 1:
+        odd = np.where(odd.any(axis=1, keepdims=True), odd, parted(panel, sudden))
     event = np.asarray(odd.any(axis=1))
 
     def graded(size: Array) -> Array:
@@ -51,16 +48,22 @@ def score_rows(found: Timeline, detector: Detector) -> Scores:
         )
 
     # A p-value needs rows that hardly depend on each other: the errors of one-step forecasts.
-    alarms = graded(with_neighbours(panel, sudden, centred=False))
-    scores = (
-        alarms if panel.mode == "since" else graded(with_neighbours(panel, parts, centred=True))
-    )
+    scores = alarms = graded(with_neighbours(panel, sudden, centred=False))
+    if panel.mode != "since":
+        scores = graded(with_neighbours(panel, parts, centred=True))
     calibration = np.sort(alarms[panel.known & ~event & (panel.place > 0)])
     enough = panel.live and len(calibration) >= FEWEST_PAST
     p_values = conformal_p_values(alarms, calibration) if enough else None
-    return Scores(
-        model, scores, share_out(scores, np.where(event[:, None], odd**2, parts)), odd, p_values
-    )
+    blame = np.where(event[:, None], odd**2, parts)
+    return Scores(model, scores, share_out(scores, blame), odd, p_values)
+
+
+def parted(panel: Panel, parts: Array) -> Array:
+    """Where signals that usually move together part, with none far out: each one's size."""
+    distance = np.sqrt(parts.sum(axis=1))
+    apart = ScoreTail(distance[panel.known])(distance) > cut_off(panel.known.sum())
+    blamed = parts > parts.max(axis=1, keepdims=True) / 3
+    return apart[:, None] * blamed * np.sqrt(parts)
 
 
 def parts_of(panel: Panel, detector: Detector, columns: dict[str, Array]) -> tuple[Detector, Array]:
@@ -81,9 +84,9 @@ def parts_of(panel: Panel, detector: Detector, columns: dict[str, Array]) -> tup
 def with_neighbours(panel: Panel, parts: Array, centred: bool) -> Array:
     """The root of each row's energy, plus any excess of the mean energy in windows around it.
 
-    Energy is a squared residual, near 1 for an ordinary row. A mean over d signals or w rows is
-    steadier by √d or √w, so its excess counts for so much more. A window that only looks back
-    must fit a hundred times into the past, which calibrates it.
+    Energy is a squared residual, near 1 for an ordinary row. A mean over d signals is steadier by
+    √d, so its excess counts for so much more. A window adds half of the excess summed over its
+    rows. One that only looks back must fit a hundred times into the past, which calibrates it.
     """
     mean = parts.mean(axis=1)
     usual = spread(mean[panel.known], power=1) or 1.0
@@ -97,7 +100,6 @@ def with_neighbours(panel: Panel, parts: Array, centred: bool) -> Array:
             rolling = pd.Series(around).groupby(panel.piece).rolling(rows, 1, center=centred)
             around = rolling.mean().to_numpy()
         low, middle = panel.quantile(around, 0.16), panel.quantile(around)
-        steadiness = np.minimum(np.sqrt(window), 1.5 / (middle - low).clip(min=1e-9))
         excess = (around - middle - (middle - low)).clip(min=0)
-        energy = energy + np.nan_to_num(fits * steadiness * excess) * np.sqrt(window / 4)
+        energy = energy + np.nan_to_num(fits * excess) * window / 2
     return np.sqrt(energy)

@@ -1,20 +1,19 @@
 """One column of a table, in every series: its chosen model, its residuals, and what is odd."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from ...numerics import robust
-from ...numerics.robust import Tail, cut_off, resolution
+from ...numerics.robust import resolution
 from ...validation import Array
 from . import oddities
 from .calendar import Cycle
-from .model import MARGIN, Model, fit, log_density
+from .model import MARGIN, RECENT, Model, fit, log_density
 from .panel import Flags, Panel
-from .transforms import Transform, transforms
+from .residuals import residuals
+from .transforms import Transform, combined, transforms
 
-ODD = 4  # spreads
 FEWEST_ROWS = 10  # a shorter series gets no model, and borrows the spread of the others
 
 
@@ -48,104 +47,102 @@ class Signal:
         return float(np.nanmean(values[near < row])), float(np.nanmean(values[near >= row]))
 
 
-def choose(
-    panel: Panel, cycles: list[Cycle], x: Array, step: Array, skip: Flags
-) -> tuple[Transform, dict[str, Flags]]:
-    """For each series, the transform under which its values are likeliest."""
-    options = transforms(panel, x, step)
-    wild = -np.log(np.fmax(panel.quantile(x, 1) - panel.quantile(x, 0), step)) - 5
-    # A whole number stands for an interval. Spread over it, the values have a density to compare.
-    merits, dither = [], np.zeros(len(x))
-    dither[panel.known] = np.random.default_rng(0).uniform(-0.5, 0.5, panel.known.sum())
-    for option in options:
-        slope = option.slope(option.y)
-        y = np.where(skip, np.nan, option.y + slope * step * dither)
-        model = fit(panel, cycles, y, panel.quantile(slope * step) / 4)
-        residuals = y - model.level - model.season - model.carried
-        rows = log_density(residuals, model.spread) + np.log(slope)
-        merit = panel.length * panel.mean(np.maximum(rows, wild))  # no one row decides
-        # A tie goes to the plain values; or, for a forecast, to errors that grow with the level.
-        favoured = option is options[min(panel.live, len(options) - 1)]
-        merits.append(np.where(option.allowed, merit + MARGIN * favoured, -np.inf))
-    best = np.argmax(merits, axis=0)
-    chosen = Transform(
-        "",
-        np.choose(best, [option.y for option in options]),
-        lambda y: np.choose(best, [option.slope(y) for option in options]),
-        lambda y: np.choose(best, [option.back(y) for option in options]),
-        np.choose(best, [option.base for option in options]),
-        np.ones(len(x), dtype=bool),
-    )
-    return chosen, {f"its {option.name}": best == i for i, option in enumerate(options)}
-
-
 def learn(panel: Panel, cycles: list[Cycle], x: Array, cells: int) -> Signal:
     """Model a signal and judge its rows. `cells` is the number in which chance can strike."""
-    size = np.nan_to_num(panel.quantile(np.abs(x), 0.97), nan=1)
-    step = np.maximum(resolution(x[panel.known]), 1e-9 * size).clip(min=1e-12)
+    step = last_digit(panel, x)
     stuck, closed = oddities.stuck(panel, x), oddities.closed(panel, cycles, x)
-    skip = (stuck > 0) & panel.known | closed & (x == 0)
+    shut = closed & (x == 0)
+    skip = (stuck > 0) & panel.known | shut
+
+    # The model, fitted around any steps.
     transform, parts = choose(panel, cycles, x, step, skip)
+    floor = panel.quantile(transform.slope(transform.y) * step) / 2
+    kept = np.where(skip, np.nan, transform.y)
+    model, lasting, passing = fit_around_steps(panel, cycles, kept, floor, cells)
+    stepped = np.nan_to_num(panel.previous(lasting))  # a step surprises on its first row alone
+    jump, unfitted = lasting - stepped, passing | skip
 
-    y, floor = (
-        np.where(skip, np.nan, transform.y),
-        panel.quantile(transform.slope(transform.y) * step) / 2,
-    )
-    model = fit(panel, cycles, y, floor)
-    lasting, passing = np.zeros(len(x)), np.zeros(len(x), dtype=bool)
-    if not panel.live:
-        lasting, passing = oddities.steps(panel, y - model.season, model.spread, cells)
-    if lasting.any() or passing.any():
-        model = fit(panel, cycles, np.where(passing, np.nan, y - lasting), floor)
-    before = np.nan_to_num(panel.previous(lasting))  # a step is a surprise on its first row alone
-    y, jump = transform.y - lasting, lasting - before
-
+    # What it leaves, in spreads. None is under half a digit, or a quarter of a holiday's effect.
     usual = model.level + model.season
-    floor = np.hypot(transform.slope(usual + before) * step / 2, model.holiday / 4)
-    sudden, slow, carried, spread = residuals(panel, model, y - usual, floor, passing | skip)
-    sudden, slow = (np.where(closed & (x == 0), np.nan, each) for each in (sudden, slow))
+    left = transform.y - lasting - usual
+    floor = np.hypot(transform.slope(usual + stepped) * step / 2, model.holiday / 4)
+    sudden, slow, carried, spread = residuals(panel, model, left, floor, unfitted)
+    sudden, slow = np.where(shut, np.nan, [sudden, slow])
     sudden = np.where(jump != 0, jump / spread, sudden)
-
     plain = np.full(len(x), np.nanmedian(x[panel.known]))
     if (strays := panel.length < FEWEST_ROWS).any():
         plain, z = without_a_model(panel, x, step)
-        sudden, slow = np.where(strays, z, sudden), np.where(strays, z, slow)
+        sudden, slow = np.where(strays, z, [sudden, slow])
 
-    tail = Tail(np.append(sudden[panel.known & (sudden != 0)], 1), narrowest=1)
-    spikes = (tail(sudden) > cut_off(cells)) | oddities.gross(panel, x, step) & (np.abs(sudden) > 3)
-    spikes = spikes * np.abs(np.nan_to_num(sudden))
-    stretches = oddities.stretches(
-        panel, np.where(model.follows, sudden, slow), passing | skip, cells
-    )
-    following = np.append(y - usual, np.nan)[1:]
-    stays = np.abs(following - (y - usual)) < np.abs(sudden * spread) / 3  # as a price's jump does
-    odd: dict[str, Any] = {
+    # The events.
+    spikes = oddities.spikes(panel, sudden, oddities.gross(panel, x, step), cells)
+    stretches = oddities.stretches(panel, np.where(model.follows, sudden, slow), unfitted, cells)
+    stays = np.abs(np.diff(left, append=np.nan)) < np.abs(sudden * spread) / 3
+    odd = {
         "stuck": stuck,
         "step": np.abs(jump) / spread,
         "stretch": stretches,
         "spike": spikes,
+        "jump": spikes * stays,  # as in a price
     }
-    odd["jump"] = spikes * stays
 
-    forecast = usual + before + np.where((stretches > 0) & ~model.follows, 0, carried)
+    # What was expected, in the signal's own units.
+    forecast = usual + stepped + np.where((stretches > 0) & ~model.follows, 0, carried)
     expected, low, high = (transform.back(forecast + k * spread) for k in (0, -3, 3))
-    expected, low = (np.where(closed, 0, each) for each in (expected, low))
-    expected = np.where(strays | np.isnan(expected), plain, expected)
-    outage, holiday = oddities.outages(panel, x), model.holiday != 0
-    base = np.nan_to_num(transform.base)
+    expected, low = np.where(closed, 0, [expected, low])
     return Signal(
-        x,
-        base,
-        expected,
-        (low, high),
-        sudden,
-        slow,
-        model.follows,
-        odd,
-        outage,
-        holiday,
-        parts | model.parts,
+        values=x,
+        base=np.nan_to_num(transform.base),
+        expected=np.where(strays | np.isnan(expected), plain, expected),
+        band=(low, high),
+        sudden=sudden,
+        slow=slow,
+        follows=model.follows,
+        odd=odd,
+        outage=oddities.outages(panel, x),
+        holiday=model.holiday != 0,
+        parts=parts | model.parts,
     )
+
+
+def last_digit(panel: Panel, x: Array) -> Array:
+    """The precision to which a signal is recorded, or else a billionth of its size."""
+    size = np.nan_to_num(panel.quantile(np.abs(x), 0.97), nan=1)
+    return np.maximum(resolution(x[panel.known]), 1e-9 * size).clip(min=1e-12)
+
+
+def choose(
+    panel: Panel, cycles: list[Cycle], x: Array, step: Array, skip: Flags
+) -> tuple[Transform, dict[str, Flags]]:
+    """For each series, the transform under which its values are likeliest."""
+    options, merits = transforms(panel, x, step), []
+    for option in options:
+        y, slope = np.where(skip, np.nan, option.y), option.slope(option.y)
+        model = fit(panel, cycles, y, panel.quantile(slope * step) / 4)
+        errors = y - model.level - model.season - model.carried
+        merit = panel.length * panel.mean(log_density(errors, model.spread) + np.log(slope))
+        merits.append(np.where(option.allowed, merit, -np.inf))
+    merits[favourite(panel, options)] += MARGIN
+    best = np.argmax(merits, axis=0)
+    return combined(options, best), {f"its {o.name}": best == i for i, o in enumerate(options)}
+
+
+def favourite(panel: Panel, options: list[Transform]) -> int:
+    """A tie goes to the plain values; or, for a forecast, to errors that grow with the level."""
+    return 1 if panel.live and len(options) > 1 else 0
+
+
+def fit_around_steps(
+    panel: Panel, cycles: list[Cycle], y: Array, floor: Array, cells: int
+) -> tuple[Model, Array, Flags]:
+    """The model; the sum of the lasting steps so far; and the rows between two that cancel."""
+    model = fit(panel, cycles, y, floor)
+    if panel.live:  # only hindsight tells a step from a stretch
+        return model, np.zeros(len(y)), np.zeros(len(y), dtype=bool)
+    lasting, passing = oddities.steps(panel, y - model.season, model.spread, cells)
+    if lasting.any() or passing.any():
+        model = fit(panel, cycles, np.where(passing, np.nan, y - lasting), floor)
+    return model, lasting, passing
 
 
 def without_a_model(panel: Panel, x: Array, step: Array) -> tuple[Array, Array]:
@@ -155,7 +152,7 @@ def without_a_model(panel: Panel, x: Array, step: Array) -> tuple[Array, Array]:
     """
     own = panel.quantile(np.where(panel.length >= 3, x, np.nan))
     if panel.live:
-        own = np.where(panel.length >= 3, own, panel.previous(panel.running(x, 21, least=3)))
+        own = np.where(panel.length >= 3, own, panel.previous(panel.running(x, RECENT, least=3)))
     whole = np.nanmedian(x[panel.known])
 
     def standardized(centre: Array) -> Array:
@@ -166,38 +163,3 @@ def without_a_model(panel: Panel, x: Array, step: Array) -> tuple[Array, Array]:
 
     expected = np.where(np.isnan(own), whole, own)
     return expected, np.where(np.isnan(own), standardized(whole + 0 * step), standardized(own))
-
-
-def residuals(
-    panel: Panel, model: Model, left: Array, floor: Array, unfitted: Flags
-) -> tuple[Array, Array, Array, Array]:
-    """The sudden and slow residuals, and the forecast of `left` and the spread behind the first."""
-    spread, carried = np.fmax(model.spread, floor), model.carried
-    if not panel.live:
-        carried = np.nan_to_num(carried)
-    if model.follows.any():  # limits that widen when the recent errors have grown
-        sizes = np.abs(left - carried) / spread
-        recent = panel.previous(panel.running(sizes, 101)) / panel.quantile(sizes).clip(min=0.3)
-        spread = spread * np.where(model.follows, np.fmax(recent, 1), 1)
-    ordinary = np.where(unfitted, np.nan, np.abs(left) / model.uneven)
-    wander = np.fmax(panel.usual_size(ordinary) * model.uneven, spread)
-
-    # An anomaly poisons the forecasts after it, so a return to what was expected is no surprise.
-    errors = (left - carried) / spread
-    next_error = np.where(np.diff(panel.piece, append=-1) == 0, np.roll(errors, -1), np.nan)
-    both_sides = (errors - model.share * next_error) / np.hypot(
-        1, model.share
-    )  # as hindsight has it
-    lone = np.abs(both_sides) > np.fmax(np.fmax(np.abs(errors), np.abs(next_error)), ODD - 1)
-    lone &= not panel.live
-    after_spike = panel.previous(1.0 * (lone | (np.abs(errors) > ODD))) > 0
-    after_stretch = (np.abs(carried) > 2 * wander) & (wander < 2 * spread)
-    for poisoned, other in [(after_spike, panel.previous(carried)), (after_stretch, 0 * left)]:
-        carried = np.where(
-            poisoned & (np.abs(left - other) < np.abs(left - carried)), other, carried
-        )
-    sudden = (left - carried) / np.where(after_stretch, wander, spread)
-    sudden = np.where(lone & ~after_spike & ~after_stretch, both_sides, sudden)
-    sudden = np.where(unfitted | (panel.place == 0), left / wander * ~model.follows, sudden)
-    trend = (model.level - panel.mean(model.level)) * model.follows
-    return sudden, (left + trend) / wander, np.nan_to_num(carried), spread

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ...validation import Array
-from .panel import Flags, Panel
+from .panel import Codes, Flags, Panel
 
 
 class Transform(NamedTuple):
@@ -21,29 +21,49 @@ class Transform(NamedTuple):
 
 def transforms(panel: Panel, x: Array, step: Array) -> list[Transform]:
     """Every transform that suits any of the series. `step` is their last digit."""
-    found = list(powers(panel, x, step, "values", np.zeros(len(x)), panel.length > 0))
-
-    before = panel.previous(x)
-    rises, falls = panel.total(x > before), panel.total(x < before)
-    if (counts := rises > 5 * falls).any():  # a counter's fall is a reset, or a wrong reading
-        gaps = panel.instant - panel.previous(np.where(np.isnan(x), np.nan, panel.instant))
-        reset = (x < before / 2) & ~(np.append(x[1:], 0) * (not panel.live) >= before)
-        unclear = reset | (panel.previous(1.0 * (x < before) * ~reset) > 0)
-        increments = np.where(unclear | (gaps > 1.5 * panel.quantile(gaps)), np.nan, x - before)
-        found += powers(panel, increments, step, "increments", before, counts)
-
-    low, high = panel.quantile(x, 0), panel.quantile(x, 1)
-    if (wraps := (low >= -180) & (high - low <= 360) & (high - low > 330) & (high <= 360)).any():
-        turn = np.exp(1j * np.radians(np.nan_to_num(x))) * ~np.isnan(x)
-        parts = pd.DataFrame({"sin": turn.imag, "cos": turn.real}).groupby(panel.piece)
-        heading = np.degrees(np.unwrap(np.arctan2(*parts.ewm(span=9).mean().to_numpy().T)))
-        y, start = heading + (x - heading + 180) % 360 - 180, np.where(low < 0, -180, 0)
-        found.append(
-            Transform(
-                "angles", y, np.ones_like, lambda y: (y - start) % 360 + start, 0 * low, wraps
-            )
-        )
+    values = powers(panel, x, step, "values", np.zeros(len(x)), panel.length > 0)
+    found = [*values, *increments(panel, x, step), *angles(panel, x)]
     return [each for each in found if each.allowed.any()]
+
+
+def increments(panel: Panel, x: Array, step: Array) -> Iterator[Transform]:
+    """For a counter, which seldom falls. A fall is a reset, or a wrong reading."""
+    before = panel.previous(x)
+    counts = panel.total(x > before) > 5 * panel.total(x < before)
+    if counts.any():
+        recovers = np.append(x[1:], 0) * (not panel.live) >= before
+        reset = (x < before / 2) & ~recovers
+        after_wrong = panel.previous(1.0 * (x < before) * ~reset) > 0
+        gaps = panel.instant - panel.previous(np.where(np.isnan(x), np.nan, panel.instant))
+        unclear = reset | after_wrong | (gaps > 1.5 * panel.quantile(gaps))
+        rises = np.where(unclear, np.nan, x - before)
+        yield from powers(panel, rises, step, "increments", before, counts)
+
+
+def angles(panel: Panel, x: Array) -> Iterator[Transform]:
+    """For degrees that fill the circle: unwound, each to the turn nearest the recent heading."""
+    low, high = panel.quantile(x, 0), panel.quantile(x, 1)
+    wraps = (low >= -180) & (high <= 360) & (high - low > 330) & (high - low <= 360)
+    if wraps.any():
+        sides = pd.DataFrame({"sin": np.sin(np.radians(x)), "cos": np.cos(np.radians(x))})
+        sin, cos = sides.fillna(0).groupby(panel.piece).ewm(span=9).mean().to_numpy().T
+        heading = np.degrees(np.unwrap(np.arctan2(sin, cos)))
+        y, start = heading + (x - heading + 180) % 360 - 180, np.where(low < 0, -180, 0)
+        yield Transform(
+            "angles", y, np.ones_like, lambda y: (y - start) % 360 + start, 0 * low, wraps
+        )
+
+
+def combined(options: list[Transform], best: Codes) -> Transform:
+    """One transform that is, at each row, the option whose number `best` gives."""
+    return Transform(
+        name="",
+        y=np.choose(best, [option.y for option in options]),
+        slope=lambda y: np.choose(best, [option.slope(y) for option in options]),
+        back=lambda y: np.choose(best, [option.back(y) for option in options]),
+        base=np.choose(best, [option.base for option in options]),
+        allowed=np.ones(len(best), dtype=bool),
+    )
 
 
 def powers(
