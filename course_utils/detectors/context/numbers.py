@@ -18,6 +18,7 @@ FIT_ROWS = 10_000  # the regressions see this many random rows, or more if there
 WRONG = 3.5  # a cell this many standard errors from its expectation is set aside,
 FAR = 8.0  # and so is one this many deviations from its column's median
 TOSS_UP = 6.0  # two repairs whose gains in squared distance are this close are both named
+SMALL = 30  # rows: in a larger group, no one row matters
 
 Models = Sequence[Lines | Curves]  # one for each fold, fitted to the other folds
 
@@ -61,12 +62,22 @@ def judge(models: Models, lines: Models, Z: Array, codes: Codes, fold: Codes) ->
 
 
 def worst_of_small_groups(sizes: Array, codes: Codes) -> NDArray[np.bool_]:
-    """False for a cell that may misfit only because a worse one has dragged its group's mean."""
+    """False for a cell that may misfit only because a worse one has dragged its group's mean.
+
+    Of two rows, nobody can say which is the worse. Repairing each from the other would hide both.
+    """
     worst = np.ones(sizes.shape, dtype=bool)
     for code in codes.T:
         largest = pd.DataFrame(sizes).groupby(code).transform("max").to_numpy()
-        worst &= (np.bincount(code)[code, None] > 30) | ~(sizes < 0.7 * largest)
+        rows = np.bincount(code)[code, None]
+        worst &= (rows > SMALL) | ~(sizes < 0.7 * largest) & (rows != 2)
     return worst
+
+
+def small_groups_together(code: Codes) -> Codes:
+    """An order in which to deal rows to the folds, so that none gets the whole of a small group."""
+    small = np.bincount(code)[code] <= SMALL
+    return np.argsort(np.where(small, code, -1), kind="stable")
 
 
 class Numbers:
@@ -78,6 +89,8 @@ class Numbers:
         self._by, self.grouped = by, by is not None
         self.scales = [Scale(x, None if by is None else codes[:, by]) for x in X.T]
         sample = rng.permutation(len(X))[: max(FIT_ROWS, 20 * max(levels, default=0))]
+        if levels:
+            sample = sample[small_groups_together(codes[sample, np.argmax(levels)])]
         X, codes = X[sample], codes[sample]
         self._sample = RowIndex(np.hstack([X, codes]))
         Z, fold = self.standardize(X, codes), self._fold(X, codes)
@@ -91,7 +104,8 @@ class Numbers:
         for _ in range(2):  # fit, repair the cells that misfit, and fit again
             self.lines = [Lines(repaired[t], codes[t], levels, guessed_variance) for t in training]
             expected, error, far, culprit = judge(self.lines, self.lines, Z, codes, fold)
-            aside = (far | culprit) & worst_of_small_groups(np.abs(Z - expected), codes)
+            worst = worst_of_small_groups(np.abs(Z - expected), codes)
+            aside = np.isnan(Z) | (far | culprit) & worst
             repaired = np.where(aside, expected, Z).clip(-FAR, FAR)
             guessed_variance = aside.mean(axis=0) * self.lines[0].noise
         trusted = np.where(aside, np.nan, Z)
@@ -103,7 +117,7 @@ class Numbers:
         self._tails = []
         for scale, x, u in zip(self.scales, X.T, ((Z - expected) / error).T):
             moved = ~np.isnan(x) & (x != scale.resting)  # a column of mostly zeros is its others
-            self._tails.append(Tail(u[moved] if moved.any() else np.ones(1), narrowest=0.3))
+            self._tails.append(Tail(u[moved] if moved.any() else np.ones(1)))
 
     def standardize(self, X: Array, codes: Codes) -> Array:
         group = self._group(codes)

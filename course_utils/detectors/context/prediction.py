@@ -10,6 +10,7 @@ from ...validation import Array
 from .scales import Codes
 
 CURVE_PENALTY, SPREAD_PENALTY = 10, 100  # each counted in imaginary rows that vote for no effect
+ROUNDS = 4  # text columns that overlap need several to share out their effects
 NARROW = 50  # up to this many columns, curves and spreads may depend on the numbers too
 COMMONEST = 60  # and on so many levels of each text column
 
@@ -41,7 +42,7 @@ class Lines:
         N, d = Z.shape
         self.mean = Z.mean(axis=0)
         left, groups = Z - self.mean, dict[int, GroupMeans]()
-        for c in 4 * list(range(len(levels))):  # each text in turn, on what the others leave
+        for c in ROUNDS * list(range(len(levels))):  # each text in turn, on what the others leave
             left += groups[c].shifts[codes[:, c]] if c in groups else 0
             groups[c] = GroupMeans(left, codes[:, c], levels[c])
             left -= groups[c].shifts[codes[:, c]]

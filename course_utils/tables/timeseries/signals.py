@@ -122,14 +122,9 @@ def choose(
         errors = y - model.level - model.season - model.carried
         merit = panel.length * panel.mean(log_density(errors, model.spread) + np.log(slope))
         merits.append(np.where(option.allowed, merit, -np.inf))
-    merits[favourite(panel, options)] += MARGIN
+    merits[0] += MARGIN  # a tie goes to the plain values
     best = np.argmax(merits, axis=0)
     return combined(options, best), {f"its {o.name}": best == i for i, o in enumerate(options)}
-
-
-def favourite(panel: Panel, options: list[Transform]) -> int:
-    """A tie goes to the plain values; or, for a forecast, to errors that grow with the level."""
-    return 1 if panel.live and len(options) > 1 else 0
 
 
 def fit_around_steps(
