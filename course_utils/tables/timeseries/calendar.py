@@ -1,6 +1,7 @@
 """The ways in which a series can repeat, and the effect of each (lessons 14 and 21)."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -79,7 +80,7 @@ def change(panel: Panel, cycle: Cycle, left: Array) -> Array:
 def days_of_the_year(t: pd.DatetimeIndex) -> Iterator[np.ndarray]:
     """The ways in which a holiday is fixed: by date, by weekday in its month, or by Easter."""
     yield np.asarray(32 * t.month + t.day)
-    for week in ((t.day - 1) // 7, (t.days_in_month - t.day) // 7):
+    for week in ((t.days_in_month - t.day) // 7, (t.day - 1) // 7):
         yield np.asarray(100 * t.month + 10 * week + t.day_of_week)
     easters = {year: easter(year).timetuple().tm_yday for year in t.year.unique()}
     yield np.asarray(t.day_of_year - t.year.map(easters))
@@ -99,11 +100,12 @@ def holidays(panel: Panel, left: Array) -> Array:
     by_weekday = panel.quantile(np.abs(daily - usual), key=combined(panel.series, t.day_of_week))
     limit = 3.5 * np.fmax(1.48 * by_weekday, panel.spread(daily - usual))
     share = 1 / rows.clip(min=1)  # so that each day counts once
-    for phase in days_of_the_year(t):
-        key, odd = combined(panel.series, phase), (daily - usual) * (found == 0)
+    keys = [combined(panel.series, phase) for phase in days_of_the_year(t)]
+    for most, key in product((0.99, 0.6), keys):  # a rule that holds in every year comes first
+        odd = (daily - usual) * (found == 0)
         up, down = (panel.total(share * (sign * odd > limit), key) for sign in (1, -1))
         years = panel.total(share * (rows > 0), key)
-        recurs = np.maximum(up, down) > np.maximum(1.5, 0.6 * years)
-        typical = panel.quantile(left - usual, key=combined(key, t.hour))
-        found = np.where(recurs & (found == 0), np.nan_to_num(typical), found)
+        if (recurs := np.maximum(up, down) > np.maximum(1.5, most * years)).any():
+            typical = panel.quantile(left - usual, key=combined(key, t.hour))
+            found = np.where(recurs & (found == 0), np.nan_to_num(typical), found)
     return found
