@@ -28,3 +28,15 @@ def test_p_values_by_counting(R):
     model, new = Calibrated(GaussianDetector()).fit(R), np.vstack([R, R * 2])
     as_high = model.calibration_scores_ >= model.anomaly_score(new)[:, None] - 1e-12
     assert np.array_equal(model.p_values(new), (1 + as_high.sum(axis=1)) / 51)
+
+
+@pytest.mark.parametrize(
+    "rows, share, held", [(4, 0.25, 1), (4, 0.5, 2), (4, 0.2, 0), (4, 0.75, 0)]
+)
+def test_one_row_must_be_held_out_and_two_fitted(R, rows, share, held):
+    model = Calibrated(GaussianDetector("diagonal"), held_out=share)
+    if held:
+        assert len(model.fit(R[:rows]).calibration_scores_) == held
+    else:
+        with pytest.raises(ValueError, match="too few"):
+            model.fit(R[:rows])

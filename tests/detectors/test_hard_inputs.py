@@ -132,6 +132,7 @@ def test_identical_known_rows_make_any_difference_strange(detector):
     scores = detector.fit([[5, 14.62]] * 30).anomaly_score(new)
     assert scores[0] == detector.training_scores_.max() < scores[1] < scores[2] < np.inf
     assert detector.explain(new).idxmax(axis=1)[1:].tolist() == [1, 0]
+    assert not detector.explain(new).iloc[0].any()
 
 
 @pytest.mark.filterwarnings("ignore:the rows support")

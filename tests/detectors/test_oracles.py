@@ -168,3 +168,17 @@ def test_the_quick_sums_for_choosing_a_bandwidth_hold_six_digits():
     tile, factors = -np.random.default_rng(0).exponential(30, (50, 400)), np.array([900, 30, 1.0])
     expected = [logsumexp(tile * factor, axis=1) for factor in factors]
     assert np.allclose(rough_log_sum_exps(tile, factors), expected, rtol=0, atol=1e-6)
+
+
+@pytest.mark.parametrize("share", [0.2, 0.5, 0.7, 0.9])
+def test_pca_keeps_the_fewest_components_that_reach_a_share(share):
+    X = table(0, d=8)
+    theirs = PCA(share).fit(StandardScaler().fit_transform(X))
+    assert len(cu.PCADetector(share).fit(X).components_) == theirs.n_components_
+
+
+@pytest.mark.parametrize("groups, d", [(1, 2), (3, 8), (6, 2)])
+def test_bic_counts_separate_groups(groups, d):
+    rng = np.random.default_rng(0)
+    X = np.repeat(rng.normal(0, 50, (groups, d)), 100, axis=0) + rng.normal(size=(100 * groups, d))
+    assert cu.GMMDetector().fit(X).n_components_ == groups

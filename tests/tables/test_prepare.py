@@ -110,3 +110,57 @@ def test_a_doubtful_running_number_is_pointed_out():
 def test_a_boolean_column_with_a_gap(kind):
     table = pd.DataFrame({"on": pd.array([True, None, False, True], dtype=kind)})
     assert prepare_table(table).X["on"].tolist() == [1, 1, 0, 1]
+
+
+@pytest.mark.parametrize(
+    "options, cause",
+    [
+        ({"since": "2024-01-20"}, "since= is for a series"),
+        ({"time_format": "dmy"}, "time_format= is for a series"),
+        ({"time": "taken", "reviewed": "label"}, "for a table, and not for a series"),
+        ({"label": "site"}, "row 1 has 'north'"),
+    ],
+)
+def test_options_that_do_not_go_together(table, options, cause):
+    with pytest.raises(ValueError, match=cause):
+        prepare_table(table, **options)
+
+
+def test_known_normal_rows_need_the_times_and_exclude_a_start(table):
+    with pytest.raises(ValueError, match="not both"):
+        prepare_table(table, time="taken", since="2024-01-20", normal=table)
+    with pytest.raises(ValueError, match="'taken' is in only one"):
+        prepare_table(table, time="taken", normal=table.drop(columns="taken"))
+
+
+def test_labels_of_one_kind_are_refused(table):
+    with pytest.raises(ValueError, match="needs both anomalies and normal rows"):
+        prepare_table(table.assign(label=0), label="label")
+
+
+@pytest.mark.parametrize(
+    "name, values, hours",
+    [
+        ("shift", ["7:30", "26:15", "8:00:36"], [7.5, 26.25, 8.01]),
+        ("duration", ["7:30", "6:15", "8:00"], [7.5, 6.25, 8]),
+        ("shift", pd.to_timedelta([90, 30, 15], unit="min"), [1.5, 0.5, 0.25]),
+        ("start", ["7:30", "23:15", "24:00"], None),  # times of day
+    ],
+)
+def test_lengths_of_time_are_scored_in_hours(name, values, hours):
+    prepared = prepare_table(pd.DataFrame({name: values, "kg": [1.5, 2.5, 2.1]}))
+    if hours is None:
+        assert prepared.carried == {name: "date"}
+    else:
+        assert prepared.X[name].tolist() == pytest.approx(hours) and "in hours" in str(prepared)
+
+
+def test_a_date_written_as_a_number_is_carried_and_a_sum_to_date_is_not():
+    values = [45_001, 45_020, 45_007]
+    prepared = prepare_table(pd.DataFrame({"order date": values, "sales to date": values}))
+    assert prepared.carried == {"order date": "date"}
+
+
+def test_limits_of_detection_are_scored_as_values_on_request():
+    table = pd.DataFrame({"lead": ["<0.5", "<0.5", "1.25", "<0.5"], "kg": [1.5, 2.5, 2.1, 3]})
+    assert prepare_table(table, use="lead").X.lead.tolist() == [0.5, 0.5, 1.25, 0.5]

@@ -3,6 +3,7 @@
 import datetime
 import subprocess
 import sys
+from contextlib import nullcontext
 
 import numpy as np
 import openpyxl
@@ -13,6 +14,7 @@ from pytest import approx
 
 import course_utils as cu
 from course_utils.cli import main
+from course_utils.tables.reading import files
 
 PUMPS = pd.read_csv(INPUTS / "pumps.csv")
 WRITERS = {
@@ -54,6 +56,22 @@ def test_merged_cells_are_read_as_if_unmerged():
     book.save("in.xlsx")
     ranking = cu.score("in.xlsx", by="shop")
     assert ranking.order[0] == 6 and ranking.prepared.table.shop.value_counts().tolist() == [12] * 3
+
+
+@pytest.mark.parametrize("rows, fits", [(1000, True), (1001, False)])
+def test_a_parquet_file_is_measured_by_its_cells_and_not_by_its_bytes(rows, fits, monkeypatch):
+    pd.DataFrame(np.ones((rows, 10))).add_prefix("x").to_parquet("in.parquet")
+    monkeypatch.setattr(files, "SIZE_LIMIT", 80_000)
+    with nullcontext() if fits else pytest.raises(ValueError, match="too large"):
+        assert cu.read_table("in.parquet").shape == (rows, 10)
+
+
+def test_a_first_column_with_no_name_must_be_row_names(tmp_path):
+    (tmp_path / "r.csv").write_text("a,b\n1,5,6\n2,7,8\n3,9,9\n")
+    assert cu.read_table("r.csv").a.tolist() == [5, 7, 9]
+    (tmp_path / "ragged.csv").write_text("a,b\n4,5,9\n2,7,8\n8,9,9\n")
+    with pytest.raises(ValueError, match="line 2 has 3 cells but the header has 2"):
+        cu.read_table("ragged.csv")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the cap on memory is Linux's")

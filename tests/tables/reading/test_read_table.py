@@ -521,3 +521,17 @@ def test_a_logger_file_offers_the_options_that_read_it(opened):
     with pytest.raises(ValueError, match=r"header=2 skip=\[3\],"):
         opened(text)
     pd.testing.assert_frame_equal(opened(text, header=2, skip=[3]), PUMPS)
+
+
+@pytest.mark.parametrize("short, words", [(1, "line 42:"), (10, "50, 51:"), (13, "51 and 3 more:")])
+def test_up_to_ten_short_lines_are_named(opened, short, words):
+    assert words in str(
+        prepare_table(opened("a,b,c\n" + "1.5,2,3\n2.5,7,1\n" * 20 + "4,9\n" * short))
+    )
+
+
+@pytest.mark.parametrize("count, words", [(1, "1 other value ("), (2, "2 other values (")])
+def test_the_words_among_numbers_are_counted(opened, count, words):
+    with pytest.raises(ValueError) as refusal:
+        prepare_table(opened("a,b\n" + "1.5,2\n2.5,7\n" * 20 + "broken,3\n" * count + "1,2\n"))
+    assert words in str(refusal.value)

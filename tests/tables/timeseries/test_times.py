@@ -93,3 +93,22 @@ def test_a_wrong_format_gets_one_line(form, save, capsys):
 def test_steps_under_a_second_are_put_in_words(save):
     file = save(t=pd.date_range("2025-01-01", periods=200, freq="20ms"))
     assert "a reading every 0.02 seconds" in str(cu.score(file, time="t"))
+
+
+def test_years_with_fractions_are_months(save):
+    assert (
+        clock(save(t=np.round(2018 + np.arange(72) / 12, 3)))
+        .to_period("M")
+        .equals(MONTHS.to_period("M"))
+    )
+
+
+def test_a_stated_format_with_an_offset_keeps_the_local_clock(save):
+    zoned = YEAR.tz_localize("Europe/Berlin")
+    file = save(t=zoned.strftime(form := "%d.%m.%Y %H:%M %z"))
+    times = cu.prepare_table(cu.read_table(file), time="t", time_format=form).times
+    assert times.clock.equals(YEAR) and times.instant.tolist() == [t.timestamp() for t in zoned]
+
+
+def test_plain_numbers_may_start_between_two_rows(save):
+    assert len(cu.score(save(t=np.arange(60) / 2), time="t", since=19.9).scores) == 20
