@@ -182,3 +182,19 @@ def test_bic_counts_separate_groups(groups, d):
     rng = np.random.default_rng(0)
     X = np.repeat(rng.normal(0, 50, (groups, d)), 100, axis=0) + rng.normal(size=(100 * groups, d))
     assert cu.GMMDetector().fit(X).n_components_ == groups
+
+
+@pytest.mark.parametrize("detector", [cu.GaussianDetector(), cu.GMMDetector(1)], ids=repr)
+def test_the_least_score_of_one_gaussian_is_that_of_its_mean(detector):
+    X = table(0)
+    at_mean = detector.fit(X).anomaly_score(X.mean(axis=0, keepdims=True))
+    assert detector.least_score_ == pytest.approx(at_mean[0])
+
+
+def test_pca_shares_out_a_score_by_each_value_times_the_slope():
+    X = table(0)
+    detector, row = cu.PCADetector(2).fit(X), X[:1]
+    nudged = row + 1e-6 * np.diag(row[0] - X.mean(axis=0))
+    blame = (detector.anomaly_score(nudged) - detector.anomaly_score(row)).clip(min=0)
+    parts = detector.explain(row).to_numpy()[0]
+    assert np.allclose(parts / parts.sum(), blame / blame.sum(), atol=1e-4)

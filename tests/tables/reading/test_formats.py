@@ -56,6 +56,7 @@ def test_merged_cells_are_read_as_if_unmerged():
     book.save("in.xlsx")
     ranking = cu.score("in.xlsx", by="shop")
     assert ranking.order[0] == 6 and ranking.prepared.table.shop.value_counts().tolist() == [12] * 3
+    assert "longest sheet" not in str(ranking)
 
 
 @pytest.mark.parametrize("rows, fits", [(1000, True), (1001, False)])

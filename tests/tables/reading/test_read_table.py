@@ -535,3 +535,33 @@ def test_the_words_among_numbers_are_counted(opened, count, words):
     with pytest.raises(ValueError) as refusal:
         prepare_table(opened("a,b\n" + "1.5,2\n2.5,7\n" * 20 + "broken,3\n" * count + "1,2\n"))
     assert words in str(refusal.value)
+
+
+@pytest.mark.parametrize("kinds, offered", [(1, True), (5, True), (6, False), (7, False)])
+def test_a_gap_is_offered_only_for_a_few_kinds_of_word(opened, kinds, offered):
+    words = "".join(f"fault {letter},3\n" for letter in "abcdefg"[:kinds])
+    with pytest.raises(ValueError) as refusal:
+        prepare_table(opened("a,b\n" + "1.5,2\n2.5,7\n" * 40 + words + "1,2\n"))
+    assert ("makes that a gap" in str(refusal.value)) == offered
+
+
+@pytest.mark.parametrize("sep", ["|", "\t"])
+def test_a_comma_that_could_be_either_mark_gets_a_question_under_any_other_separator(opened, sep):
+    with pytest.raises(ValueError, match="decimals or thousands"):
+        opened(f"a{sep}b\n1,234{sep}5\n2,500{sep}7\n3,125{sep}2\n")
+
+
+def test_a_comment_as_wide_as_the_table_is_not_its_header(opened):
+    assert list(opened("# made on Monday, by the night shift\na,b\n1,5\n2,7\n8,9\n")) == ["a", "b"]
+
+
+@pytest.mark.parametrize("end", ["", "\n"])
+def test_a_line_break_in_a_cell_moves_the_line_numbers(opened, end):
+    table = opened('a,b\n1,"two\nlines"\n2,x\n8,y' + end)
+    assert places(table).tolist() == [2, 4, 5]
+
+
+@pytest.mark.parametrize("first, code", [("01234", True), ("0123", False)])
+def test_one_leading_zero_makes_codes_of_five_digits_or_more(opened, first, code):
+    others = "".join(f"{int(first) * 10 + 7 * i},{i}.5\n" for i in range(20))
+    assert (opened(f"area,x\n{first},1\n{others}").area[0] == first) == code

@@ -136,6 +136,8 @@ def test_a_ramp_may_be_the_only_signal():
     table = daily(0, 5000).assign(x=np.arange(1, 5001))
     table.loc[3000, "x"] -= 400
     assert rank(table).order[0] == 3000
+    ranking = rank(table.assign(x=np.arange(7000, 12_000)))
+    assert list(ranking.prepared.X) == ["x"] and "running number" not in str(ranking)
 
 
 @SEEDS

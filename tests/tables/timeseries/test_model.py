@@ -245,3 +245,32 @@ def test_a_mild_row_scores_higher_among_others_like_it(centred, rng):
     energy[[500, *range(2000, 2040)]] = 6
     found = scores.with_neighbours(panel(3000), energy, centred)
     assert found[500] == approx(np.sqrt(6), rel=0.3) and found[2030] > 2 * found[500]
+
+
+def test_a_period_that_swings_slowly_moves_although_its_thirds_are_level():
+    assert model.moves(panel(900), np.sin(np.arange(900) * 2 * np.pi / 300))[0]
+
+
+@pytest.mark.parametrize(
+    "low, high, circle",
+    [(0, 360, True), (-180, 180, True), (0, 331, True), (0, 330, False), (5, 361, False)],
+)
+def test_only_values_that_fill_the_circle_may_be_angles(low, high, circle):
+    names = [each.name for each in transforms(panel(50), np.linspace(low, high), np.ones(50))]
+    assert ("angles" in names) == circle
+
+
+def test_each_shops_nights_are_its_own_and_a_closed_afternoon_is_an_outage():
+    hours = panel(24 * 28, "h", series=2)
+    hour, late = np.asarray(hours.clock.hour), hours.series == 1
+    x = np.where((hour >= 8) & (hour < np.where(late, 22, 18)), 1, np.nan)
+    evening = 24 * (28 + 9) + 18
+    x[evening : evening + 4] = np.nan  # the late shop keeps the other's hours, once
+    missed = oddities.missing(hours, x)
+    assert np.flatnonzero(missed).tolist() == [evening + 14] and missed.max() == 4
+
+
+@pytest.mark.parametrize("run, stuck", [(45, True), (55, False)])
+def test_a_value_that_fills_most_of_a_series_is_not_stuck(run, stuck, rng):
+    x = np.append(rng.normal(size=100 - run), np.zeros(run))
+    assert oddities.stuck(panel(100), x).any() == stuck
