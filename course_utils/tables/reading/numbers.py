@@ -22,7 +22,8 @@ MISSING = {
 def number_pattern(decimal: str, thousands: str) -> str:
     grouped = rf"[1-9]\d{{0,2}}(?:[{thousands} ']\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}"
     digits = rf"(?:\d+|{grouped})(?:[{decimal}]\d*)?|[{decimal}]\d+"
-    return rf"[+-]?(?:(?:{digits})(?:[eE][+-]?\d+)?|(?i:inf(?:inity)?))"
+    number = rf"[+-]?(?:(?:{digits})(?:[eE][+-]?\d+)?|(?i:inf(?:inity)?))"
+    return number.replace(r"\d", "[0-9]")  # \d would take the digits of any script
 
 
 STYLES = {".": number_pattern(".", ","), ",": number_pattern(",", ".")}  # by decimal mark

@@ -21,7 +21,7 @@ def spikes(panel: Panel, sudden: Array, gross: Flags, cells: int) -> Array:
     """Rows whose residual is too far out for chance, by the tail of the known rows' residuals."""
     tail = Tail(np.append(sudden[panel.known & (sudden != 0)], 1), narrowest=1)
     odd = (tail(sudden) > cut_off(cells)) | gross & (np.abs(sudden) > 3)
-    return odd * np.abs(np.nan_to_num(sudden))
+    return np.where(odd, np.abs(sudden), 0)
 
 
 def surprise(panel: Panel, values: Array, spread: Array) -> Array:

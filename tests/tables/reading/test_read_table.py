@@ -565,3 +565,13 @@ def test_a_line_break_in_a_cell_moves_the_line_numbers(opened, end):
 def test_one_leading_zero_makes_codes_of_five_digits_or_more(opened, first, code):
     others = "".join(f"{int(first) * 10 + 7 * i},{i}.5\n" for i in range(20))
     assert (opened(f"area,x\n{first},1\n{others}").area[0] == first) == code
+
+
+def test_full_width_digits_are_numbers_and_those_of_other_scripts_are_named(opened):
+    assert opened("a,b\n１,2.5\n2,７．５\n30,1\n").to_numpy().tolist() == [
+        [1, 2.5],
+        [2, 7.5],
+        [30, 1],
+    ]
+    with pytest.raises(ValueError, match="column 'a' holds numbers, but also 1 other value"):
+        prepare_table(opened("a,b\n7,2.5\n2,7.5\n٣,1\n5,4\n"))
