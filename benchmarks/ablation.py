@@ -38,6 +38,7 @@ SERIES = {
     "limits that widen": off(residuals, "growth", lambda panel, errors: 1),
     "a return is no surprise": off(residuals, "nearer", lambda target, first, second: first),
     "stretches as a habit": off(oddities, "beyond_habit", lambda panel, found: True),
+    "windows weighed by their steadiness": off(scores, "steadiness", lambda rows, _: rows**0.5),
     "residuals capped for fitting": off(scores, "FIT_LIMIT", np.inf),
 }
 TABLES = {

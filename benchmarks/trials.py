@@ -29,6 +29,8 @@ SERIES = {  # name: (column, step, period)
     "fpp2/h02": ("value", "MS", 12),
     "fpp2/qcement": ("value", "QS", 4),
     "fpp2/qauselec": ("value", "QS", 4),
+    "ggplot2/economics": ("uempmed", "MS", 12),
+    "Ecdat/Garch": ("dm", "B", 5),
     "modeldata/Chicago": ("Austin", "D", 7),
 }
 STEADY = ["growing", "month ends", "noisy weekends", "shut on sundays", "seasons", "monthly"]

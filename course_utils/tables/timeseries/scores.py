@@ -84,9 +84,9 @@ def parts_of(panel: Panel, detector: Detector, columns: dict[str, Array]) -> tup
 def with_neighbours(panel: Panel, parts: Array, centred: bool) -> Array:
     """The root of each row's energy, plus any excess of the mean energy in windows around it.
 
-    Energy is a squared residual, near 1 for an ordinary row. A mean over d signals is steadier by
-    √d, so its excess counts for so much more. A window adds half of the excess summed over its
-    rows. One that only looks back must fit a hundred times into the past, which calibrates it.
+    Energy is a squared residual, near 1 for an ordinary row. A mean over d signals or w rows is
+    steadier by √d or √w, so its excess counts for so much more. A window that only looks back
+    must fit a hundred times into the past, which calibrates it.
     """
     mean = parts.mean(axis=1)
     usual = spread(mean[panel.known], power=1) or 1.0
@@ -101,5 +101,11 @@ def with_neighbours(panel: Panel, parts: Array, centred: bool) -> Array:
             around = rolling.mean().to_numpy()
         low, middle = panel.quantile(around, 0.16), panel.quantile(around)
         excess = (around - middle - (middle - low)).clip(min=0)
-        energy = energy + np.nan_to_num(fits * excess) * window / 2
+        weight = steadiness(window, middle - low) * np.sqrt(window / 4)
+        energy = energy + np.nan_to_num(fits * weight * excess)
     return np.sqrt(energy)
+
+
+def steadiness(window: int, scatter: Array) -> Array:
+    """How much steadier a window's mean is than one row: √w, unless the rows move together."""
+    return np.minimum(np.sqrt(window), 1.5 / scatter.clip(min=1e-9))

@@ -274,3 +274,7 @@ def test_each_shops_nights_are_its_own_and_a_closed_afternoon_is_an_outage():
 def test_a_value_that_fills_most_of_a_series_is_not_stuck(run, stuck, rng):
     x = np.append(rng.normal(size=100 - run), np.zeros(run))
     assert oddities.stuck(panel(100), x).any() == stuck
+
+
+def test_a_windows_mean_is_steadier_by_the_root_of_its_length_unless_the_rows_move_together():
+    assert scores.steadiness(64, scatter=np.array([0.1, 0.5, 1.5])).tolist() == [8, 3, 1]
