@@ -63,6 +63,7 @@ def test_histogram():
         height = counts[np.digitize(column, edges[1:-1])] / np.diff(edges)[0]
         expected += np.log((height + stats.norm.pdf(column, column.mean(), column.std())) / 121)
     assert np.allclose(cu.HistogramDetector(7).fit(X).log_density(X), expected)
+    assert cu.HistogramDetector().fit(X).bins_ == 10  # twice the cube root of 120, rounded up
 
 
 @pytest.mark.parametrize("covariance", ["full", "diagonal"])

@@ -113,3 +113,15 @@ def test_a_clean_rows_score_is_a_p_value(rng):
     X = rng.normal(size=(4000, 1)) + rng.normal(size=(4000, 5))
     scores = cu.ContextDetector().fit(X).training_scores_
     assert [(scores > 1).mean(), (scores > 2).mean()] == approx([0.1, 0.01], rel=0.4)
+
+
+def test_a_wrong_county_is_blamed_for_any_of_many_towns_and_the_right_one_expected():
+    town = np.arange(2000) % 200
+    county = town // 50
+    wrong = np.arange(15) * 13
+    typed = np.where(np.isin(np.arange(2000), wrong), (county + 1) % 4, county)
+    levels = [pd.Index([f"{name} {i}" for i in range(n)]) for name, n in [("T", 201), ("C", 5)]]
+    codes = np.column_stack([town, typed])
+    surprise, expected = Categories(codes, levels).surprise(codes)
+    assert np.argwhere(surprise > 3).tolist() == [[row, 1] for row in wrong]
+    assert expected[:, 1].tolist() == county.tolist()

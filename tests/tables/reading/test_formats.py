@@ -14,7 +14,9 @@ from pytest import approx
 
 import course_utils as cu
 from course_utils.cli import main
+from course_utils.tables.columns import durations
 from course_utils.tables.reading import files
+from course_utils.tables.reading.source import as_typed
 
 PUMPS = pd.read_csv(INPUTS / "pumps.csv")
 WRITERS = {
@@ -129,6 +131,8 @@ def test_measurements_that_look_like_dates_are_scored():
     book.save("in.xlsx")
     X = cu.score("in.xlsx").prepared.X
     assert list(X) == ["sales_to_date", "worked"] and X.worked.between(5, 40).all()
+    typed = durations(as_typed(cu.read_table("in.xlsx")).worked)
+    assert typed.tolist() == approx(X.worked.tolist())
 
 
 def test_a_quoted_line_break_at_the_edge_of_a_block_comes_back_as_typed(tmp_path):

@@ -62,3 +62,12 @@ def test_a_step_is_dated_by_its_own_row_beside_a_larger_spike():
     table.loc[202, "x"] += 60
     first = cu.score(table, time="time").events[0]
     assert (first.kind, first.peak) == ("step", 200)
+
+
+@pytest.mark.parametrize("step, rows, said", [("D", 20, True), ("D", 21, False), ("YS", 20, False)])
+def test_a_record_too_short_for_a_pattern_is_said_to_be(step, rows, said):
+    assert ("too short to show a pattern" in str(cu.score(noise(step, rows), time="time"))) == said
+
+
+def test_a_running_number_beside_a_signal_is_no_signal():
+    assert list(cu.score(noise("D").assign(n=range(200)), time="time").prepared.X) == ["x"]

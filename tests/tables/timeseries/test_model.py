@@ -230,6 +230,8 @@ def test_the_row_after_a_spike_is_expected_where_it_would_have_been(known, rng):
 def test_a_series_too_short_for_a_model_expects_its_median():
     x = np.array([10, 12, 11, 30, 9, 100, 120, 110, 105, 90.0])
     assert learn(panel(5, series=2), [], x, 10).expected.tolist() == [11] * 5 + [105] * 5
+    counter = np.cumsum(10 + np.arange(40.0) % 3)  # its first row has no increment to expect
+    assert np.isfinite(learn(panel(40), [], counter, 40).expected).all()
 
 
 def test_signals_that_part_are_blamed_if_they_have_a_third_of_the_largest_part(rng):
@@ -278,3 +280,15 @@ def test_a_value_that_fills_most_of_a_series_is_not_stuck(run, stuck, rng):
 
 def test_a_windows_mean_is_steadier_by_the_root_of_its_length_unless_the_rows_move_together():
     assert scores.steadiness(64, scatter=np.array([0.1, 0.5, 1.5])).tolist() == [8, 3, 1]
+
+
+def test_a_day_has_a_phase_for_each_half_hour():
+    daily = next(c for c in calendar.cycles(panel(48 * 4, "30min")) if c.name == "daily")
+    assert len(set(daily.key)) == 48
+
+
+def test_a_counters_rise_over_a_gap_is_no_increment():
+    x = 10 * np.arange(20.0)
+    x[8:12] = np.nan
+    options = {each.name: each for each in transforms(panel(20), x, np.ones(20))}
+    assert np.flatnonzero(options["increments"].y != 10).tolist() == [0, 8, 9, 10, 11, 12]
