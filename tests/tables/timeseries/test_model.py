@@ -291,4 +291,4 @@ def test_a_counters_rise_over_a_gap_is_no_increment():
     x = 10 * np.arange(20.0)
     x[8:12] = np.nan
     options = {each.name: each for each in transforms(panel(20), x, np.ones(20))}
-    assert np.flatnonzero(options["increments"].y != 10).tolist() == [0, 8, 9, 10, 11, 12]
+    assert np.flatnonzero(np.isnan(options["increments"].y)).tolist() == [0, 8, 9, 10, 11, 12]
