@@ -107,7 +107,7 @@ def fit(panel: Panel, cycles: list[Cycle], y: Array, floor: Array) -> Model:
 
     level, follows = bent, np.zeros(len(y), dtype=bool)
     if panel.live:  # a bend cannot be carried on beyond the known rows
-        follows = moves(panel, y - season) | (panel.mode == "since")
+        follows = np.full(len(y), True) if panel.mode == "since" else moves(panel, y - season)
         level = np.where(follows, line, panel.quantile(y - season))
 
     drift = slow_change(panel, patterns, y - level - season, floor) * (follows | (not panel.live))
