@@ -134,9 +134,19 @@ def survey(rng, N):
     return pd.DataFrame(answers, columns=list("abcde")).assign(age=rng.integers(18, 80, N))
 
 
+def derived(rng, N):
+    """An analyst's columns: a logarithm, and an age that is a year less before the birthday."""
+    pay, born = rng.normal(3000, 500, N).round(), rng.integers(1950, 2000, N)
+    pay = np.where(rng.random(N) < 0.02, pay // 2, pay)
+    year = rng.integers(2015, 2025, N)
+    age = year - born - (rng.random(N) < 0.15)
+    columns = {"pay": pay, "log_pay": np.log(pay).round(5), "born": born, "year": year, "age": age}
+    return pd.DataFrame(columns)
+
+
 CLEAN = (
     *(patients, skewed, heavy_tails, counts, mostly_zeros, ledger, fixed_fees, price_list),
-    *(names, mixture, far_group, orders, survey),
+    *(names, mixture, far_group, orders, survey, derived),
 )
 
 

@@ -37,9 +37,12 @@ def resolution(x: Array) -> float:
 
     >>> resolution(np.array([1.5, 20, 0.25])), resolution(np.array([1 / 3, 2 / 3]))
     (0.01, 0.0)
+    >>> resolution(np.float32([26.1, 0.3]).astype(float))  # single precision adds no digits
+    0.1
     """
-    some = x[~np.isnan(x) & (x != 0)][:1000]
+    some = x[(np.abs(x) < 1e30) & (x != 0)][:1000]
     for digits in range(9):
-        if np.isclose(some.round(digits), some, rtol=1e-13, atol=0).sum() >= 0.95 * len(some):
+        stored = np.array([some.round(digits), some.round(digits).astype(np.float32)])
+        if np.isclose(stored, some, rtol=1e-13, atol=0).any(axis=0).sum() >= 0.95 * len(some):
             return 10.0**-digits
     return 0.0

@@ -13,7 +13,7 @@ from itertools import permutations
 import numpy as np
 from scipy import special
 
-from ...numerics.robust import resolution
+from ...numerics.robust import resolution, spread
 from ...numerics.tails import CORE
 from ...validation import Array
 
@@ -32,8 +32,10 @@ MIXED: dict[str, Callable[..., Array]] = {
     "{} × (1 + {})": lambda a, c: a * (1 + c),
     "{} × (1 - {}%)": lambda a, c: a * (1 - c / 100),
     "{} × (1 + {}%)": lambda a, c: a * (1 + c / 100),
+    "log({})": lambda a: np.log(np.where(a > 0, a, np.nan)),
+    "log10({})": lambda a: np.log10(np.where(a > 0, a, np.nan)),
 }
-MOST_MIXED = 16  # in a table of more columns, the mixed forms are too many to try
+MOST_MIXED = 16  # in a table of more columns, the forms of several columns are too many to try
 
 
 @dataclass(frozen=True)
@@ -107,7 +109,7 @@ def find_formulas(X: Array, names: list[str]) -> list[Formula]:
     """The formulas that hold in nearly all of some random rows, each for another target."""
     X, found = X[:SEARCH_ROWS], dict[int, Formula]()
     order = np.argsort([bool(RESULT.search(name)) for name in names], kind="stable")
-    last_digit = np.array([resolution(x) for x in X.T])
+    last_digit = np.array([precision(x) for x in X.T])
     for product in (False, True) if len(X) >= WITNESSES else ():
         values = np.log(np.where(X == 0, np.nan, np.abs(X))) if product else X
         usable = [j for j in order if np.isfinite(values[:, j]).mean() > 0.5][: len(X) // 2]
@@ -120,7 +122,7 @@ def find_formulas(X: Array, names: list[str]) -> list[Formula]:
                     found[j] = formula
                     continue
             inputs.append(k)
-    if len(X) >= WITNESSES and X.shape[1] <= MOST_MIXED:
+    if len(X) >= WITNESSES:
         for candidate in mixed_candidates(X[:30], order[::-1].tolist(), last_digit):
             columns = {candidate.target, *candidate.weights}
             known = any({f.target, *f.weights} <= columns for f in found.values())
@@ -129,11 +131,20 @@ def find_formulas(X: Array, names: list[str]) -> list[Formula]:
     return list(found.values())
 
 
+def precision(x: Array) -> float:
+    """A column's last digit. Digits past the fifth place come from arithmetic, and vary with it."""
+    digit = resolution(x)
+    return digit if digit > 1e-6 else 1e-4 * spread(x - np.nanmedian(x))
+
+
 def mixed_candidates(X: Array, targets: list[int], last_digit: Array) -> Iterator[Formula]:
     """The mixed forms that give another column, to its last digit, in most of a few rows."""
     for form, compute in MIXED.items():
-        choices = np.array(list(permutations(range(X.shape[1]), form.count("{}"))), dtype=int)
-        results = compute(*X.T[choices.T]) if len(choices) else np.empty((0, len(X)))
+        d, terms = X.shape[1], form.count("{}")
+        if terms >= d or (terms > 1 and d > MOST_MIXED):
+            continue
+        choices = np.array(list(permutations(range(d), terms)))
+        results = compute(*X.T[choices.T])
         for j in targets:
             close = np.abs(results - X[:, j]) <= last_digit[j] + 1e-9 * np.abs(X[:, j])
             for columns in choices[(close & (X[:, j] != 0)).mean(axis=1) > 0.5][:20].tolist():
@@ -179,13 +190,13 @@ def tried(formula: Formula, X: Array) -> Formula | None:
         return None
     constant = np.median(target[telling] / bare[telling] if formula.product else target - bare)
     constants = [float(formula.product), *(float(f"{constant:.{n}g}") for n in range(1, 8))]
-    # Where rounding is a good part of the spread, any close relation would hold loosely.
-    loosely = np.median(replace(formula, constant=constant, strict=False).allowed(X))
-    fine = 20 * loosely < np.median(np.abs(target - np.median(target)))
-    strictness = [True, False] if fine else [True]
-    options = [replace(formula, constant=c, strict=s) for s in strictness for c in constants]
+    options = [replace(formula, constant=c, strict=s) for s in (True, False) for c in constants]
     shares = np.array([(option.misses(X) <= 1).mean() for option in options])
     best = options[int((shares >= shares.max() - 0.02).argmax())]
+    # Where rounding is a good part of the spread, any close relation would hold loosely.
+    coarse = 20 * np.median(best.allowed(X)) >= np.median(np.abs(target - np.median(target)))
+    if coarse and not best.strict:
+        return None
     misses = best.misses(X)
     broken = misses > 1
     # It must also hold where the target is not at its usual value, which anything could predict.

@@ -38,9 +38,10 @@ def choose_cofactor(x: Array) -> float:
     if len(np.unique(x)) <= 2 or abs(skew(x - x[0])) < luck:
         return np.inf
     small, middling = np.quantile(np.abs(x[x != 0]), [0.05, 0.5])
+    both_signs = x.min() < 0 < x.max()  # a logarithm would put a chasm between -1 and 1
     skews = {
         cofactor: abs(skew(transform(x, cofactor) - transform(x[0], cofactor)))
-        for cofactor in (np.inf, middling, small / 2)
+        for cofactor in ([np.inf, middling] if both_signs else [np.inf, middling, small / 2])
     }
     return float(min(skews, key=skews.__getitem__))
 
