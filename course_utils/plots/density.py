@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from ..validation import Array, Table
 from .basic import column_names, scatter
+from .learned import image_strips
 from .style import CLASSES, INK, SERIES, SQUARE, UNLABELLED, Limits, canvas, finish
 
 SHADES = LinearSegmentedColormap.from_list("density", ["white", "#C9B6DB", "#6A3D9A"])
@@ -143,15 +144,14 @@ def mixture(
     ax: Axes | None = None,
 ) -> None:
     """Components as ellipses at one and two deviations; rows by the first one's responsibility."""
-    alone, ax = ax is None, canvas(ax, (6.6, 4.6))
+    ax = canvas(ax, (6.6, 4.6))
     if responsibility is None:
         scatter(ax, X)
     else:
         colors = np.asarray(responsibility, dtype=float)
         first, second = np.asarray(X).T
         dots = ax.scatter(first, second, c=colors, cmap=BLEND, vmin=0, vmax=1, s=22)
-        place = ax.get_subplotspec()
-        if alone or (place and place.is_last_col()):
+        if (place := ax.get_subplotspec()) and place.is_last_col():
             plt.colorbar(dots, ax=ax, label="responsibility $r_{i1}$")
     ax.plot(*means.T, "X", color=INK, mec="white", ms=12)
     ax.autoscale_view()
@@ -188,15 +188,9 @@ def strangest_direction(X: Table, covariance: Array, x: Array, *, ax: Axes | Non
 
 def images(strips: dict[str, Sequence[int]], pixels: Table, digits: Array, y: Array) -> None:
     """One named strip of 8 × 8 images per list of rows, each captioned with its digit and class."""
-    figure = plt.figure(figsize=(11, 1.75 * len(strips)))
-    width = max(map(len, strips.values()))
-    for strip, (title, rows) in zip(
-        figure.subfigures(len(strips), squeeze=False).flat, strips.items()
-    ):
-        strip.suptitle(title, x=0.005, ha="left", fontsize=14)
-        for place, row in enumerate(rows):
-            ax, look = strip.add_subplot(1, width, place + 1), CLASSES[int(y[row])]
-            ax.imshow(np.asarray(pixels)[row].reshape(8, 8), cmap="Greys", vmin=0, vmax=16)
-            ax.set(xticks=[], yticks=[])
-            ax.set_xlabel(f"{'●▲'[int(y[row])]} {digits[row]}", color=look.color)
-            ax.spines[:].set(visible=True, color=look.color, linewidth=2)
+    image_strips({title: np.asarray(pixels)[list(rows)] / 16 for title, rows in strips.items()})
+    plt.gcf().set_size_inches(11, 1.75 * len(strips))
+    for ax, row in zip(plt.gcf().axes, np.concatenate(list(strips.values()))):
+        look = CLASSES[int(y[row])]
+        ax.set_xlabel(f"{'●▲'[int(y[row])]} {digits[row]}", color=look.color)
+        ax.spines[:].set(color=look.color, linewidth=2)

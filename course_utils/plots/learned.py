@@ -59,12 +59,11 @@ def rebuilt_points(
 def image_strips(strips: Mapping[str, Array]) -> None:
     """One named strip of 8 × 8 images per table, from white at 0 to black at 1."""
     figure = plt.figure(figsize=(10, 1.5 * len(strips)))
-    for strip, (title, rows) in zip(
-        figure.subfigures(len(strips), squeeze=False).flat, strips.items()
-    ):
+    width = max(map(len, strips.values()))
+    for strip, title in zip(figure.subfigures(len(strips), squeeze=False).flat, strips):
         strip.suptitle(title, x=0.005, ha="left", fontsize=14)
-        for place, row in enumerate(rows, 1):
-            ax = strip.add_subplot(1, len(rows), place)
+        for place, row in enumerate(strips[title], 1):
+            ax = strip.add_subplot(1, width, place)
             ax.imshow(row.reshape(8, 8), cmap="Greys", vmin=0, vmax=1)
             ax.set(xticks=[], yticks=[])
             ax.spines[:].set(visible=True, color=BASELINE)
