@@ -48,9 +48,8 @@ class SeriesRanking(Ranking):
         found, panel = self.timeline, self.timeline.panel
         left = ["the number of rows a day"] * (not found.regular)
         if strays := found.groups[np.unique(panel.series[panel.length < 3])].tolist():
-            left.append(
-                f"{listed(list(map(repr, strays)), 5)}, with under three rows to learn from"
-            )
+            names = listed(list(map(repr, strays)), 5)
+            left.append(f"{names}, with under three rows to learn from")
         for name, signal in self.findings.signals.items():
             skipped = found.values[name].notna() & signal["wanders"].isna() & (panel.length >= 3)
             if skipped.any():
@@ -80,16 +79,10 @@ class SeriesRanking(Ranking):
         shown += [("kind", [event.kind for event in events])]
         shown += [("start", [first for first, _ in times]), ("end", [last for _, last in times])]
         shown += [("peak", found.when[peaks]), ("rows", [event.length for event in events])]
-        places = (
-            self.prepared.places.astype("Int64").reset_index(drop=True).reindex(found.rows[peaks])
-        )
-        shown += [(name, column.array) for name, column in places.items()]
+        for name, column in self.prepared.places.astype("Int64").items():
+            shown.append((name, column.array.take(found.rows[peaks], allow_fill=True)))
         reasons = [
-            "; ".join(
-                happenings.own_times(found, signals[e.signal], e, group[0])
-                + f"{brief(e.signal)} {happenings.describe(found, signals[e.signal], e)}"
-                for e in group
-            )
+            "; ".join(happenings.reason(found, signals[e.signal], e, group[0]) for e in group)
             for group in self.happenings[:n]
         ]
         return framed(shown, strength, None if self.p_values is None else 10**-strength, reasons)

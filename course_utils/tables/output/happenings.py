@@ -8,7 +8,7 @@ from ..timeseries.events import Event
 from ..timeseries.findings import Findings
 from ..timeseries.panel import Flags, Panel
 from ..timeseries.timeline import Timeline
-from .words import apart, counted, in_words, listed, roughly
+from .words import apart, brief, counted, in_words, listed, roughly
 
 AROUND = 28  # rows: a step's two levels are the means of so many, or as far as the next step
 
@@ -70,8 +70,23 @@ def against_expected(signal: pd.DataFrame, row: int) -> str:
     return f"{'changed by ' * bool(base)}{shown}, expected about {roughly(expected, value - base)}"
 
 
-def describe(found: Timeline, signal: pd.DataFrame, event: Event) -> str:
-    """What one signal did."""
+def reason(found: Timeline, signal: pd.DataFrame, event: Event, lead: Event) -> str:
+    """What one signal did; and when, if not at the listed times, which are those of `lead`."""
+    name, when = brief(event.signal), found.when[event.peak]
+    if event.kind == "step" and (levels := step_levels(found, signal, event.peak)):
+        old, new = levels
+        name += " per reading" * bool(signal.at[event.peak, "base"])
+        verb = "rose" if new > old else "fell"
+        return f"{name} {verb} from about {roughly(old, new)} to {roughly(new, old)} on {when}"
+    said = f"{name} {describe(signal, event)}"
+    if event.kind in ("spike", "step"):
+        return said if event.peak == lead.peak else f"on {when}, {said}"
+    same = (event.start, event.end, event.length) == (lead.start, lead.end, lead.length)
+    first, last = first_and_last(found, signal, event)
+    return said if same else f"from {first} to {last}, {said}"
+
+
+def describe(signal: pd.DataFrame, event: Event) -> str:
     rows, peak = signal.iloc[event.start : event.end + 1], signal.iloc[event.peak]
     if event.kind == "outage":
         return f"missing: an outage of {counted(event.length, 'reading')}"
@@ -82,30 +97,11 @@ def describe(found: Timeline, signal: pd.DataFrame, event: Event) -> str:
         values, lasting = rows["value"] - rows["base"], counted(event.length, "row")
         if not abs(np.sign(values - rows["expected"]).mean()) >= 0.5:
             return f"erratic for {lasting}; at its worst {against_expected(signal, event.peak)}"
-        value, usual, by = (
-            values.mean(),
-            rows["expected"].mean(),
-            "changed by " * bool(peak["base"]),
-        )
+        value, usual = values.mean(), rows["expected"].mean()
+        by = "changed by " * bool(peak["base"])
         means = f"{by}about {roughly(value, usual)}, expected about {roughly(usual, value)}"
         return f"{'high' if value > usual else 'low'} for {lasting}: {means}"
-    if event.kind == "step" and (levels := step_levels(found, signal, event.peak)):
-        old, new = levels
-        verb = f"{'per reading ' * bool(peak['base'])}{'rose' if new > old else 'fell'}"
-        when = found.when[event.peak]
-        return f"{verb} from about {roughly(old, new)} to {roughly(new, old)} on {when}"
     return against_expected(signal, event.peak)
-
-
-def own_times(found: Timeline, signal: pd.DataFrame, event: Event, lead: Event) -> str:
-    """When a signal did it, if not at the times that are listed, which are those of `lead`."""
-    if event.kind == "step" and step_levels(found, signal, event.peak):
-        return ""  # its sentence has the time
-    if event.kind in ("spike", "step"):
-        return f"on {found.when[event.peak]}, " * (event.peak != lead.peak)
-    same = (event.start, event.end, event.length) == (lead.start, lead.end, lead.length)
-    first, last = first_and_last(found, signal, event)
-    return "" if same else f"from {first} to {last}, "
 
 
 def step_levels(found: Timeline, signal: pd.DataFrame, row: int) -> tuple[float, float] | None:
