@@ -47,26 +47,21 @@ def top_events(ranking: SeriesRanking, n: int) -> Iterator[str]:
     """The series that hold the top events, whole, and then each event close up."""
     found, events = ranking.timeline, dict(enumerate(ranking.happenings[:n], start=1))
     series = found.panel.series
-    drawn = [(series[event.peak], event.signal) for group in events.values() for event in group]
-    drawn = drawn or [(series[found.rows.argmax()], name) for name in ranking.findings.signals]
+    drawn: dict[tuple[int, str], dict[int, Event]] = {}  # by series and signal, and then by rank
+    for rank, group in events.items():
+        for event in group:
+            drawn.setdefault((series[event.peak], event.signal), {})[rank] = event
+    drawn = drawn or {(series[found.rows.argmax()], name): {} for name in ranking.findings.signals}
     yield "<h2>The series</h2><p>The band reaches three spreads from what was expected.</p>"
-    for group, name in list(dict.fromkeys(drawn))[:MOST_SERIES]:
-        own = {
-            r: e
-            for r, g in events.items()
-            for e in g
-            if (series[e.peak], e.signal) == (group, name)
-        }
-        yield chart(ranking, np.flatnonzero(series == group), name, own, WIDE)
+    for (number, name), own in list(drawn.items())[:MOST_SERIES]:
+        yield chart(ranking, np.flatnonzero(series == number), name, own, WIDE)
     for title, top in ranking.lists(n).items():
         yield f"<h2>{title or 'The events'}</h2>"
         for rank, facts in top.astype(object).iterrows():
             charts = []
             for event in events.get(rank, [])[:MOST_SIGNALS] if rank <= MOST_PLOTS else ():
-                margin, rows = (
-                    max(30, event.end - event.start),
-                    np.flatnonzero(series == series[event.peak]),
-                )
+                margin = max(30, event.end - event.start)
+                rows = np.flatnonzero(series == series[event.peak])
                 rows = rows[(event.start - margin <= rows) & (rows <= event.end + margin)]
                 charts.append(chart(ranking, rows, event.signal, {rank: event}, SMALL))
             yield card(rank, facts, "".join(charts))
@@ -82,24 +77,19 @@ def chart(
     """Some successive rows of one signal, in their band, with some events marked by rank."""
     found, panel = ranking.timeline, ranking.timeline.panel
     rows = rows[panel.piece[rows] == panel.piece[rows[-1]]]
-    signal, times = (
-        ranking.findings.signals[name].iloc[rows],
-        found.instant if panel.clock is None else panel.clock,
-    )
+    signal = ranking.findings.signals[name].iloc[rows]
+    times = found.instant if panel.clock is None else panel.clock
     counter = signal["base"].fillna(0).any()
-    values = (signal["value"] - signal["base"]).mask(
-        counter & signal["innovation"].isna()
-    )  # a reset
+    reset = counter & signal["innovation"].isna()
+    values = (signal["value"] - signal["base"]).mask(reset)
     spans = {
         str(rank): (np.array([e.start, e.peak, e.end]) - rows[0]).clip(0, len(rows) - 1)
         for rank, e in events.items()
         if rank <= MOST_PLOTS
     }
     breaks = 1 + np.flatnonzero(signal["outage"][:-1] > ranking.findings.cut)
-    band, figure = (
-        (signal["low"].to_numpy(), signal["high"].to_numpy()),
-        Figure(figsize=size, dpi=90),
-    )
+    band = signal["low"].to_numpy(), signal["high"].to_numpy()
+    figure = Figure(figsize=size, dpi=90)
     plots.signal_band(times[rows], values.to_numpy(), band, spans, "", breaks, ax=figure.subplots())
     caption = ": ".join(filter(None, [found.groups[panel.series[rows[0]]], brief(name, 120)]))
     caption += ", change per reading" * bool(counter)
