@@ -44,9 +44,8 @@ class Autoregression:
 
     def send_back(self, values: Array) -> Array:
         """For each row, the sum of `values` over the later rows that have it as a lag."""
-        return np.bincount(self.lags.ravel() + 1, values.ravel(), values.shape[1] + 1)[1:].astype(
-            float
-        )
+        sums = np.bincount(self.lags.ravel() + 1, values.ravel(), values.shape[1] + 1)
+        return sums[1:].astype(float)
 
 
 def autoregression(panel: Panel, r: Array, lags: Codes, width: Array) -> Autoregression:

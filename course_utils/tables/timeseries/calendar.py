@@ -29,13 +29,11 @@ def on_likeliest_clock(panel: Panel, x: Array) -> Panel:
 
 def cycle_in_slots(panel: Panel) -> Codes:
     """The longest of a day, a week and a year of months that each series shows; or else 1."""
-    cycle = np.ones(len(panel), int)
+    cycle, dated = np.ones(len(panel), int), panel.clock is not None
     for seconds, finest in [(DAY, 0), (7 * DAY, 0), (365 * DAY, 27 * DAY)]:
         slots = (seconds / panel.step).round().astype(int)
         shown = (slots > 1) & (panel.step > finest) & (panel.span >= FEWEST_CYCLES * slots)
-        cycle = np.where(
-            shown & (slots < 10 * panel.length) & (panel.clock is not None), slots, cycle
-        )
+        cycle = np.where(shown & (slots < 10 * panel.length) & dated, slots, cycle)
     return cycle
 
 
@@ -50,10 +48,7 @@ def strongest_period(panel: Panel, y: Array) -> Codes:
         on_grid = np.bincount(panel.slot[rows], change[rows])
         power = np.abs(fft.rfft(on_grid, fft.next_fast_len(2 * len(on_grid) + 2))) ** 2
         covariance = fft.irfft(power)[: len(on_grid) // FEWEST_CYCLES + 1]
-        if (
-            len(covariance) > 2
-            and (best := covariance[2:].max()) > 4 * covariance[0] / len(rows) ** 0.5
-        ):
+        if (best := covariance[2:].max(initial=-np.inf)) > 4 * covariance[0] / len(rows) ** 0.5:
             periods[panel.series[rows[0]]] = 2 + np.argmax(covariance[2:] >= 0.9 * best)
     return periods[panel.series]
 

@@ -79,9 +79,8 @@ def add_joint_findings(
             energy = np.where(unexplained, distance / panel.quantile(distance), 1)
             surprise = stretches(panel, energy, findings.cut + chances, causal)
             run = np.cumsum((surprise == 0) | (panel.previous(surprise) == 0))  # one blame for each
-            parts = (
-                pd.DataFrame(parts).groupby(run).transform("cumsum" if causal else "sum").to_numpy()
-            )
+            by_run = pd.DataFrame(parts).groupby(run)
+            parts = by_run.transform("cumsum" if causal else "sum").to_numpy()
         for j, signal in enumerate(findings.signals.values()):
             blamed = unexplained & (parts.argmax(axis=1) == j)
             signal[kind] = np.fmax(signal[kind], (surprise - chances) * blamed)

@@ -103,9 +103,8 @@ def transformed(model: Model, options: list[Transform]) -> Model:
     fits = []
     for place, option in enumerate(options):
         start = option.y - model.panel.quantile(option.y)
-        fit = replace(
-            model, transform=place, y=option.y, width=option.width, residual=start
-        ).fitted()
+        unfitted = replace(model, transform=place, y=option.y, width=option.width, residual=start)
+        fit = unfitted.fitted()
         handicap = np.where(option.allowed, PENALTY * (place > 0), np.inf)
         fits.append(replace(fit, criterion=np.nan_to_num(fit.criterion, nan=-np.inf) - handicap))
     best = reduce(Model.or_better, fits)

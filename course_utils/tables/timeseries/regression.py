@@ -38,9 +38,8 @@ def likely_steps(panel: Panel, r: Array, width: Array, least: float) -> Iterator
     z = (r / panel.spread(r, width)).clip(-3, 3)
     before, excess = panel.earlier(panel.known), panel.earlier((z - panel.mean(z)) * panel.known)
     broad = excess**2 * panel.length / (before * (panel.length - before))
-    sums = np.pad(
-        np.cumsum(r / panel.spread((r - panel.previous(r)) / 2**0.5, width)), SIDE + 1, "edge"
-    )
+    noise = panel.spread((r - panel.previous(r)) / 2**0.5, width)
+    sums = np.pad(np.cumsum(r / noise), SIDE + 1, "edge")
     sharp = (sums[rows + 2 * SIDE] - 2 * sums[rows + SIDE] + sums[rows]) ** 2 / (2 * SIDE)
     allowed = panel.known & (np.minimum(before, panel.length - before) >= SIDE)
     for squares in (broad, sharp):  # of a t statistic
@@ -58,9 +57,8 @@ def robust_regression(panel: Panel, A: Design, y: Array, width: Array, start: Ar
     residual, y = start, y - panel.quantile(y)
     for _ in range(3):
         weights = panel.known * cauchy_weights(residual, panel.spread(residual, width))
-        weighted = Design(
-            (A.data * weights.repeat(np.diff(A.indptr)), A.indices, A.indptr), A.shape
-        )
+        entries = A.data * weights.repeat(np.diff(A.indptr))
+        weighted = Design((entries, A.indices, A.indptr), A.shape)
         normal = A.T @ weighted + RIDGE * sparse.eye_array(A.shape[1])
         residual = y - A @ np.atleast_1d(spsolve(normal.tocsc(), weighted.T @ np.nan_to_num(y)))
     return residual
