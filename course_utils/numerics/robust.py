@@ -32,8 +32,10 @@ def spread(deviations: Array, power: int = 2) -> float:
     return float(np.nanmean(capped**power) ** (1 / power))
 
 
-def resolution(x: Array) -> float:
+def resolution(x: Array, most_zeros: int = 0) -> float:
     """The place of the last digit that nearly all of a column's values use, or 0 if there is none.
+
+    It is at most 1, unless up to `most_zeros` at the end of a whole number may count as rounding.
 
     >>> resolution(np.array([1.5, 20, 0.25])), resolution(np.array([1 / 3, 2 / 3]))
     (0.01, 0.0)
@@ -41,7 +43,7 @@ def resolution(x: Array) -> float:
     0.1
     """
     some = x[(np.abs(x) < 1e30) & (x != 0)][:1000]
-    for digits in range(9):
+    for digits in range(-most_zeros, 9):
         stored = np.array([some.round(digits), some.round(digits).astype(np.float32)])
         if np.isclose(stored, some, rtol=1e-13, atol=0).any(axis=0).sum() >= 0.95 * len(some):
             return 10.0**-digits

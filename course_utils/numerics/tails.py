@@ -18,7 +18,7 @@ LEVEL = 0.05  # the chance that anything stands out in a clean table
 LEAST_SURPRISE = np.log10(2000)  # a row that chance gives more often is never unusual
 
 DEGREES = np.array([1, 1.5, 2, 3, 4, 6, 10, 20, 50])  # of freedom: from very heavy tails to light
-SCALES = np.geomspace(0.3, 3, 81)  # of Student's t, as multiples of the scale that the core shows
+SCALES = np.geomspace(0.3, 3, 81)  # as multiples of the scale that the core shows
 EDGES = np.concatenate([[0], np.geomspace(0.3, 100, 80), np.geomspace(150, 1e12, 30), [1e150]])
 
 
@@ -32,19 +32,24 @@ def cut_off(rows: Array | float) -> Array:
 
 
 @cache
-def t_tables() -> tuple[Array, Array, Array]:
-    """For each t: its log chance beyond each edge and between each two, and its log prior."""
+def candidates() -> tuple[Array, Array, Array]:
+    """For each: its log chance beyond each edge and between each two, and its log prior."""
     degrees, scale = (grid.reshape(-1, 1) for grid in np.meshgrid(DEGREES, SCALES))
-    beyond = 2 * special.stdtr(degrees, -EDGES / scale * stats.t.isf((1 - CORE) / 2, degrees))
-    prior = 2 * np.log(degrees) - degrees / 10  # Gamma(2, 0.1), on a geometric grid
+    student, pareto = stats.t(degrees), stats.genpareto(1 / degrees)
+    rounded = 2 * student.sf(EDGES / scale * student.isf((1 - CORE) / 2))
+    pointed = pareto.sf(EDGES / scale * pareto.isf(1 - CORE))
+    beyond = np.vstack([rounded, pointed])
+    prior = np.tile(2 * np.log(degrees) - degrees / 10, (2, 1))  # Gamma(2, 0.1) on a geometric grid
     return np.log(beyond + 1e-300), np.log(-np.diff(beyond) + 1e-300), prior
 
 
 class Tail:
-    """How surprising a residual is among others of its kind, which follow Student's t.
+    """How surprising a residual is among others of its kind.
 
-    A sample settles neither the scale nor the degrees of freedom, so the p-value is averaged over
-    their posterior. With the sizes counted in bins, a running sum gives every step of the search.
+    Their sizes follow Student's t, or the generalized Pareto distribution: t alone would take a
+    sharp peak for the sign of a heavy tail. A sample settles neither that choice, the scale nor
+    the degrees of freedom, so the p-value is averaged over their posterior. With the sizes counted
+    in bins, a running sum gives every step of the search.
 
     Attributes:
         edge: The size at which the search stopped. It is beyond all sizes if none was rejected.
@@ -63,7 +68,7 @@ class Tail:
         inside = counts.cumsum()
 
         # At each step the fit is to the bins below the next value, and is truncated there.
-        beyond, between, prior = t_tables()
+        beyond, between, prior = candidates()
         steps = np.append(np.flatnonzero((counts > 0) & (EDGES[:-1] > 1)), len(counts))
         likelihood = (counts * between).cumsum(axis=1)[:, steps - 1]
         likelihood -= inside[steps - 1] * np.log1p(-np.exp(beyond[:, steps]))
@@ -89,7 +94,8 @@ class ScoreTail(Tail):
     def __init__(self, scores: Array, search: bool = True) -> None:
         self._median = np.median(scores)
         above = scores[scores > self._median] - self._median
-        super().__init__(above if len(above) > 2 else np.ones(3), search=search)
+        below = self._median - np.quantile(scores, 1 - CORE)  # a lump at the median sets no scale
+        super().__init__(above if len(above) > 2 else np.ones(3), max(below / 2, 1e-12), search)
 
     def __call__(self, scores: Array) -> Array:
         return super().__call__((scores - self._median).clip(min=0))

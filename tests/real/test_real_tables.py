@@ -29,6 +29,14 @@ def test_a_menus_prices_are_right():
     assert not cu.score(pizzas[pizzas["date"] >= "2015-07"]).unusual.any()
 
 
+@pytest.mark.parametrize(
+    "name",
+    ["wooldridge/k401ksubs", "wooldridge/campus", "wooldridge/intqrt", "tidyr/world_bank_pop"],
+)
+def test_derived_columns_and_negative_amounts_are_no_faults(name):
+    assert not cu.score(planted.load(name)).unusual.any()
+
+
 def test_honolulu_is_far_away():
     flights = planted.load("nycflights13/flights").query("month == 2")
     ranking = cu.score(flights)
@@ -48,6 +56,12 @@ def test_no_expectation_is_said_to_come_from_a_text_that_occurs_once():
     top = cu.score(planes).top(100)
     once = planes["model"].map(planes["model"].value_counts())[top["row"] - 1].to_numpy() == 1
     assert once.any() and not top["reason"][once].str.contains("from [^;]*model").any()
+
+
+@pytest.mark.parametrize("name", ["drc/mecter", "DAAG/spam7"])
+def test_one_far_value_is_no_swap(name):
+    ranking = cu.score(planted.load(name))
+    assert ranking.unusual.any() and not ranking.top(20).reason.str.contains("swapped").any()
 
 
 def test_two_lots_of_many_games_are_no_swap():

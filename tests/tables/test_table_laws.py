@@ -11,7 +11,7 @@ from scipy.stats import binom
 
 import course_utils as cu
 from course_utils.detectors.context.categories import spellings
-from course_utils.numerics.tails import SmallnessTail
+from course_utils.numerics.tails import ScoreTail, SmallnessTail, Tail, cut_off
 
 REAL = ("diamonds", "forbes", "txhousing", "loans", "wages")
 SHAPES = pytest.mark.parametrize("shape", shapes.CLEAN, ids=lambda shape: shape.__name__)
@@ -100,6 +100,16 @@ def test_ten_times_the_largest_value_stands_out(shape, column):
     assert sum(found) >= 18
 
 
+@pytest.mark.parametrize("noise", ["normal", "laplace", "logistic"])
+def test_three_times_the_largest_residual_stands_out_whatever_the_peak(noise):
+    found = []
+    for seed in range(20):
+        residuals = getattr(rng(seed), noise)(size=2000)
+        residuals[0] = 3 * abs(residuals).max()
+        found.append(Tail(residuals)(residuals[0]) > cut_off(10 * 2000))  # among ten columns
+    assert sum(found) >= 18
+
+
 @pytest.mark.parametrize("faults", [1, 4, 45])
 @pytest.mark.parametrize("hourly", [0, 0.1, 0.4])
 def test_a_value_that_is_orders_of_magnitude_too_small_stands_out(faults, hourly):
@@ -184,7 +194,8 @@ def test_a_count_is_not_taken_for_an_identifier_by_a_short_name(name):
 
 @pytest.mark.parametrize("detector", ["auto", "ensemble"])
 def test_every_column_is_checked_or_named_in_the_verdict(detector):
-    table = shapes.orders(rng(0), 100).assign(at="12:30", remark=lambda t: "no. " + t.invoice)
+    table = shapes.orders(rng(0), 100).assign(remark=lambda t: "no. " + t.invoice)
+    table["at"] = [f"12:{minute:02}" for minute in rng(1).integers(60, size=100)]
     ranking = cu.score(table, detector=detector, ignore="price")
     unchecked = ranking.verdict().partition("Not checked: ")[2]
     checked = " ".join(map(str, ranking.parts))
@@ -194,8 +205,15 @@ def test_every_column_is_checked_or_named_in_the_verdict(detector):
     assert ("duplicates" in unchecked) == (detector == "ensemble")
 
 
-def test_rows_that_repeat_by_chance_are_said_not_to_be_checked():
-    assert cu.score(shapes.survey(rng(0), 1000)).verdict().endswith("Not checked: duplicates.")
+def test_a_column_that_never_varies_has_nothing_to_check():
+    table = shapes.patients(rng(0), 100).assign(ward="east", bed=3, at="12:30", remark=None)
+    assert "Not checked" not in cu.score(table).verdict()
+
+
+def test_rows_that_repeat_by_chance_are_counted_and_said_not_to_be_checked():
+    table = shapes.survey(rng(0), 1000)
+    repeats = len(table) - len(set(table.itertuples(index=False)))
+    assert cu.score(table).verdict().endswith(f"Not checked: duplicates (there are {repeats}).")
 
 
 def test_dated_rows_are_told_that_their_number_a_day_was_not_checked():
@@ -247,14 +265,42 @@ def test_a_date_is_not_blamed_for_the_number_beside_it():
 
 
 @pytest.mark.parametrize(
-    "labels", [["5k", "10k"], [*map(str, range(60)), *(f"M{i}" for i in range(40))]]
+    "labels",
+    [
+        ["5k", "10k"],
+        [*map(str, range(60)), *(f"M{i}" for i in range(40))],
+        [*["9", "10", "11", "12"] * 10, "other"],
+    ],
 )
 def test_labels_that_look_like_numbers_do_not_stop_the_command(labels):
     ranking = cu.score(shapes.patients(rng(0), 300).assign(course=np.resize(labels, 300)))
     assert ranking.prepared.carried == {"course": "text"} and "5k" not in " ".join(ranking.notes())
 
 
+def test_a_lone_number_among_labels_is_not_passed_over():
+    course = [*np.resize([*["9", "10", "11", "12"] * 10, "other"], 299), "900"]
+    with pytest.raises(ValueError, match="'course' holds numbers, but also 7 other values"):
+        cu.score(shapes.patients(rng(0), 300).assign(course=course))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_scores_that_nearly_tie_at_the_median_make_no_other_score_unusual(seed):
+    scores = np.append(rng(seed).normal(size=50), rng(seed, 1).normal(0.5, 1e-3, 100))
+    assert ScoreTail(scores)(scores).max() < cut_off(len(scores))
+
+
 # Every printed sentence is true of the file.
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_formula_is_only_a_column_or_a_constant_once_it_is_rounded(seed):
+    draw = rng(seed)
+    own, years = draw.integers(20, 200, 200) * 1000, draw.integers(1, 10, 200)
+    joint = own + (draw.random(200) < 0.1) * draw.integers(20, 90, 200) * 1000
+    table = pd.DataFrame({"own": own, "years": years, "ratio": draw.random(200), "joint": joint})
+    fee = np.where(years > 3, draw.uniform(4, 9, 200), np.nan)
+    table = table.assign(fee=fee, terms=np.where(years > 3, 1, draw.integers(1, 4, 200)))
+    assert cu.ContextDetector().fit(table).formulas_ == {}
 
 
 def spoilt_tables():
@@ -344,3 +390,17 @@ def test_other_units_keep_the_verdict(shape, unit):
     table = with_borderline_rows(shape).drop(columns="step")
     scaled = table.assign(**table.select_dtypes("number") * unit)
     assert flagged(scaled) == flagged(table)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_single_precision_keeps_the_formulas_and_the_verdict(seed):
+    draw = rng(seed)
+    staff, rate = draw.integers(500, 50_000, 500), draw.normal(6, 2, 500)
+    joined = draw.binomial(staff, draw.uniform(0.2, 1, 500))
+    table = pd.DataFrame({"joined": joined, "share": (100 * joined / staff).round(1)})
+    table = table.assign(staff=staff, before=np.roll(rate, 1), rate=rate)
+    table["change"] = table.rate - table.before
+    table.loc[3, "change"] += 0.1
+    double, single = cu.score(table), cu.score(table.astype("float32"))
+    assert single.core.formulas_ == double.core.formulas_ and len(single.core.formulas_) == 2
+    assert np.flatnonzero(single.unusual).tolist() == np.flatnonzero(double.unusual).tolist() == [3]

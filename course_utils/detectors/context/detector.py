@@ -132,18 +132,16 @@ class ContextDetector(MixedDetector):
     def _cells(self, X: Array) -> tuple[Array, Array]:
         """Each cell's surprise, and its part in the blame."""
         (numbers, codes), text, free = self._split(X), self._is_text, self._free
-        odd, blamed = np.zeros((2, *numbers.shape))
+        surprise, inherited, place = np.zeros(X.shape), np.zeros(X.shape), np.flatnonzero(~text)
+        surprise[:, text] = self._categories.surprise(codes)[0]
         if free.any():
-            odd[:, free], blamed[:, free] = self._numbers.surprise(numbers[:, free], codes)
+            surprise[:, place[free]] = self._numbers.surprise(numbers[:, free], codes)
         for formula in self._formulas:
-            odd[:, formula.target] = blamed[:, formula.target] = broken = formula.surprise(numbers)
-            for k in formula.weights:  # an input that is suspect by itself is named before it
-                blamed[:, k] += broken * (odd[:, k] > LEAST_SURPRISE) * free[k]
-
-        surprise, blame = np.empty((2, *X.shape))
-        surprise[:, ~text], blame[:, ~text] = odd, blamed
-        surprise[:, text] = blame[:, text] = self._categories.surprise(codes)[0]
-        return surprise, blame**2
+            surprise[:, place[formula.target]] = broken = formula.surprise(numbers)
+            inputs = [place[k] for k in formula.weights if free[k]]
+            suspect = surprise[:, inputs] > LEAST_SURPRISE  # such an input is named first
+            inherited[:, inputs] += broken[:, None] * suspect
+        return surprise, (surprise + inherited) ** 2
 
     def _score(self, X: Array) -> Array:
         return self._worst(self._cells(X)[0])

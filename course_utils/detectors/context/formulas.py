@@ -133,7 +133,7 @@ def find_formulas(X: Array, names: list[str]) -> list[Formula]:
 
 def precision(x: Array) -> float:
     """A column's last digit. Digits past the fifth place come from arithmetic, and vary with it."""
-    digit = resolution(x)
+    digit = resolution(x, most_zeros=6)
     return digit if digit > 1e-6 else 1e-4 * spread(x - np.nanmedian(x))
 
 
@@ -193,23 +193,34 @@ def tried(formula: Formula, X: Array) -> Formula | None:
     options = [replace(formula, constant=c, strict=s) for s in (True, False) for c in constants]
     shares = np.array([(option.misses(X) <= 1).mean() for option in options])
     best = options[int((shares >= shares.max() - 0.02).argmax())]
-    # Where rounding is a good part of the spread, any close relation would hold loosely.
-    coarse = 20 * np.median(best.allowed(X)) >= np.median(np.abs(target - np.median(target)))
-    if coarse and not best.strict:
+    if not has_few_faults(best, X) or is_trivial(best, X):
         return None
     misses = best.misses(X)
-    broken = misses > 1
+    return replace(best, scatter=max(np.sqrt(np.mean(misses[misses <= 1] ** 2)), 0.1))
+
+
+def is_trivial(formula: Formula, X: Array) -> bool:
+    """Whether it holds only by rounding, or no better than a copy of one of its columns."""
+    target, allowed = X[:, formula.target], formula.allowed(X)
+    constant = np.ptp(formula.compute(X)) < np.median(allowed)
+    # Where rounding is a good part of the spread, any close relation would hold loosely.
+    coarse = 20 * np.median(allowed) >= np.median(np.abs(target - np.median(target)))
+    # Two columns that are mostly equal are two quantities, such as planned and actual.
+    copy_misses = (np.abs(target - X[:, list(formula.weights)].T) > allowed).sum(axis=1)
+    copy = copy_misses.min() <= (formula.misses(X) > 1).sum() > 0
+    return bool(constant or copy or (coarse and not formula.strict))
+
+
+def has_few_faults(formula: Formula, X: Array) -> bool:
+    """Whether the rows that break it are few, and nothing else accounts for them."""
+    target, broken = X[:, formula.target], formula.misses(X) > 1
+    if not broken.any():
+        return True
     # It must also hold where the target is not at its usual value, which anything could predict.
     moved = np.abs(target - np.median(target)) > 2 * formula.last_digit[formula.target]
-    if broken.any() and (
-        moved.sum() < WITNESSES or max(broken.mean(), broken[moved].mean()) > 1 - CORE
-    ):
-        return None
-    # Two columns that are mostly equal are two quantities, such as planned and actual.
-    if broken.any() and list(best.weights.values()) == [1] and best.constant == best.product:
-        return None
+    if moved.sum() < WITNESSES or max(broken.mean(), broken[moved].mean()) > 1 - CORE:
+        return False
     # Exceptions that another column accounts for, such as a rare discount, are no errors.
     unusual = np.delete(np.median(X, axis=0) != X, formula.target, axis=1)
     explained = (unusual[broken].sum(axis=0) > broken.sum() / 2) & ~unusual[~broken].any(axis=0)
-    scatter = np.sqrt(np.mean(misses[~broken] ** 2))
-    return None if explained.any() else replace(best, scatter=max(scatter, 0.1))
+    return not explained.any()

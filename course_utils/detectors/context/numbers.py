@@ -167,11 +167,11 @@ class Numbers:
         Z = self.standardize(X, codes)
         return self._restore(self._judged(X, Z, codes, self._far(X, Z, codes)[1]).expected, codes)
 
-    def surprise(self, X: Array, codes: Codes) -> tuple[Array, Array]:
-        """Each cell's surprise, and its part in the blame."""
+    def surprise(self, X: Array, codes: Codes) -> Array:
+        """Each cell's surprise: by its residual, or by its order of magnitude."""
         Z = self.standardize(X, codes)
         gross, far = self._far(X, Z, codes)
-        expected, error, culprit = self._judged(X, Z, codes, far)
+        expected, error, _ = self._judged(X, Z, codes, far)
 
         # A cell is not short of what no cell could hold. And a recorded 4 stands for anything
         # from 3.5 to 4.5, so the miss counts from the nearer end.
@@ -183,9 +183,7 @@ class Numbers:
         miss = np.minimum(np.abs(Z - expected), np.abs(Z - possible)) - step / 2
         U = miss.clip(min=0) / np.hypot(error, step / np.sqrt(12))
         misfit = np.column_stack([tail(u) for tail, u in zip(self._tails, U.T)])
-        surprise = np.maximum(misfit, gross)
-        worst = np.where(far, 0, misfit).max(axis=1, keepdims=True)
-        return surprise, np.where(culprit, 1.01 * worst, surprise)  # the culprit is named first
+        return np.maximum(misfit, gross)
 
     def _judged(self, X: Array, Z: Array, codes: Codes, far: Flags) -> Judged:
         sound = np.where(far, np.nan, Z)

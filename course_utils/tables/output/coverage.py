@@ -7,7 +7,7 @@ from ..prepare import NOT_DATA
 from ..scored import Scored
 from .words import brief, listed
 
-NOTHING_TO_CHECK = ("constant", "empty", "group", "time", *NOT_DATA)
+NOTHING_TO_CHECK = ("group", "time", *NOT_DATA)
 
 
 def checked(scored: Scored) -> list[str]:
@@ -21,7 +21,7 @@ def checked(scored: Scored) -> list[str]:
             formula = f"{name} = {scored.core.formulas_[name]}"
             rows = f"{holds.sum():,.0f} of {holds.count():,} rows"
             lines.append(f"Formula: {formula}. It holds in {rows}.")
-    if series := [name for name, reason in carried.items() if reason == "date"]:
+    if series := dates or [name for name, reason in carried.items() if reason == "date"]:
         lines.append(
             f"If the rows are a series, {option('time', series[0])} judges each by its moment."
         )
@@ -33,12 +33,15 @@ def unchecked(scored: Scored, more: Sequence[str] = ()) -> str:
     table, carried = scored.prepared.table, scored.prepared.carried
     covered = {*scored.parts, *(days.column for days in scored.dates)}
     columns = [n for n, why in carried.items() if n not in covered and why not in NOTHING_TO_CHECK]
+    columns = [name for name in columns if table[name].nunique() > 1]
     left = [listed([brief(name) for name in columns], 8)] if columns else []
     shown = table if scored.shown is None else scored.shown
     for days in scored.dates:
         if missed := int((shown[days.name].isna() & table[days.column].notna()).sum()):
             left.append(f"{missed:,} of the cells in {brief(days.column)}")
     if not scored.prepared.time:
-        left += ["duplicates"] * (scored.originals is None)
+        if scored.originals is None:
+            repeats = int(table.duplicated().sum())
+            left.append("duplicates" + f" (there are {repeats:,})" * (repeats > 1))
         left += ["the number of rows a day"] * ("date" in carried.values())
     return f" Not checked: {'; '.join([*left, *more])}." if left or more else ""

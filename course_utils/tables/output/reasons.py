@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...numerics.robust import resolution
+from ...numerics.tails import LEAST_SURPRISE
 from ..columns import is_calendar
 from ..options import option
 from ..scored import Positions, Scored
@@ -51,7 +52,8 @@ class Reasons:
         if expected is not None and (days := self._dates.get(name)):
             typed = self._ranking.typed[days.column].iloc[row]
             usual = expected[name] if days.start else self._shown[name].median()
-            return days.in_words(typed, self._shown[name].iloc[row], usual)
+            value = self._shown[name].iloc[row]
+            return days.in_words(typed, value, usual) * bool(value != usual)
         if name not in self._X:
             return self._text(row, name, None if expected is None else expected[name])
         value, median = self._X[name].iloc[row], self._median(name)
@@ -102,7 +104,7 @@ class Reasons:
         for i, other in enumerate(others):
             swapped.loc[i, other] = cells[name]
         before, after = map(self._ranking.detector.anomaly_score, (half_done, swapped))
-        if not (convincing := (before > ORDINARY) & (after < ORDINARY)).any():
+        if not (convincing := (before > LEAST_SURPRISE) & (after < ORDINARY)).any():
             return ""
         other = others[int(np.argmin(np.where(convincing, after, np.inf)))]
         values = listed([number(cells[name]), number(cells[other])])

@@ -149,13 +149,14 @@ def _which_header(lines: list[int]) -> str:
 
 
 def _is_data(cells: list[str]) -> bool:
-    """Whether cells are numbers, other than evenly spaced names: years, or 0, 1, 2, ..."""
+    """Whether cells are numbers, other than mostly evenly spaced names: years, or 0, 1, 2, ..."""
     if not cells or not all(map(is_number, cells)):
         return False
     if len(cells) == 1 or not all(cell.isdecimal() for cell in cells):
         return True
     steps = np.diff([float(cell) for cell in cells])
-    return not (steps[0] > 0 and (steps == steps[0]).all() and (steps[0] == 1 or len(steps) > 2))
+    even = np.mean(np.diff(steps) == 0) >= 0.75 if len(steps) > 2 else (steps == 1).all()
+    return not (even and steps.min() > 0)
 
 
 def _has_reading(row: list[str]) -> bool:

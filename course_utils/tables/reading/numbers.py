@@ -230,8 +230,9 @@ def unscored(column: pd.Series, places: pd.Series | None, gaps: set[str]) -> tup
             return "", False
         text = cells.str.strip()
         odd = cells[~text.str.lower().isin(gaps) & ~text.str.fullmatch(f"(?:{NUMBER.pattern})")]
-    labels = cells.nunique() <= min(10, len(cells) / 10) and len(odd) > len(cells) / 5
-    if odd.empty or labels:  # a few texts that recur, such as 5k and 10k, are no measurements
+    counts = cells[cells != ""].value_counts()
+    recurring = len(odd) > len(cells) / 5 or counts.min() >= 5  # so no lone number is overlooked
+    if odd.empty or (recurring and len(counts) <= min(10, len(cells) / 10)):  # labels, such as 5k
         return "", False
     first, cell = odd.index[0], odd.iloc[0]
     where = f"row {first + 1}"

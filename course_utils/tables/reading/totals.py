@@ -60,7 +60,7 @@ def likely_totals(labels: pd.DataFrame, values: Array) -> list[int]:
     if named or len(values) < 3:
         return named if len(named) <= max(len(labels) / 5, 1) else []
     sums, last = np.nansum(values[:-1], axis=0), values[-1]
-    if called(labels[-1:], MEAN).any():
+    if np.flatnonzero(called(labels, MEAN)).tolist() == [len(values) - 1]:
         return [len(values) - 1]
     adds_up = np.isclose(last, sums, NEAR, 0)
     return [len(values) - 1] if len(values) > 3 and sums.any() and _most(adds_up, last) else []

@@ -131,6 +131,21 @@ def test_no_row_that_could_be_data_is_dropped(word, seed):
         assert len(cu.read_table("in.csv")) == len(table)
 
 
+@seeds
+def test_a_grade_that_recurs_is_not_said_to_be_a_total(seed):
+    grades = [*np.random.default_rng(seed).choice(["Good", "Poor", "Average"], 50), "Average"]
+    pd.DataFrame({"grade": grades, "mark": np.arange(51) % 7}).to_csv("in.csv", index=False)
+    assert cu.read_table("in.csv").attrs["notes"] == []
+
+
+@seeds
+def test_years_are_names_though_one_is_missing(seed):
+    rng = np.random.default_rng(seed)
+    years = np.delete(np.arange(1990, 2020), rng.integers(30)).astype(str).tolist()
+    pd.DataFrame(rng.poisson(9, (40, 29)), columns=years).to_csv("in.csv", index=False)
+    assert list(cu.read_table("in.csv")) == years
+
+
 def clock(cells, form=None):
     return read_times(pd.DataFrame({"t": cells}), ("t",), form).clock
 
