@@ -19,6 +19,7 @@ LEAST_SURPRISE = np.log10(2000)  # a row that chance gives more often is never u
 
 DEGREES = np.array([1, 1.5, 2, 3, 4, 6, 10, 20, 50])  # of freedom: from very heavy tails to light
 SCALES = np.geomspace(0.3, 3, 81)  # as multiples of the scale that the core shows
+PARETO_ODDS = 0.01  # against Student's t, which is the more powerful in a small sample
 EDGES = np.concatenate([[0], np.geomspace(0.3, 100, 80), np.geomspace(150, 1e12, 30), [1e150]])
 
 
@@ -39,7 +40,8 @@ def candidates() -> tuple[Array, Array, Array]:
     rounded = 2 * student.sf(EDGES / scale * student.isf((1 - CORE) / 2))
     pointed = pareto.sf(EDGES / scale * pareto.isf(1 - CORE))
     beyond = np.vstack([rounded, pointed])
-    prior = np.tile(2 * np.log(degrees) - degrees / 10, (2, 1))  # Gamma(2, 0.1) on a geometric grid
+    prior = 2 * np.log(degrees) - degrees / 10  # Gamma(2, 0.1), on a geometric grid
+    prior = np.vstack([prior, prior + np.log(PARETO_ODDS)])
     return np.log(beyond + 1e-300), np.log(-np.diff(beyond) + 1e-300), prior
 
 
