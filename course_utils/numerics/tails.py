@@ -118,6 +118,7 @@ class MagnitudeTail:
     LEAP = 3  # the search stops only where a size is so many times the one before
     BORROWED = 4  # the spread of the logarithms leans on 1, as if from so many more values
     NARROWEST = 0.6  # and is never less, which is about a Gaussian column's
+    SUREST = 1e-4  # several far values may be a kind of their own, so their chance is never less
 
     def __init__(self, deviations: Array) -> None:
         sizes = np.abs(deviations[~np.isnan(deviations)])
@@ -140,6 +141,18 @@ class MagnitudeTail:
             rejected & (np.diff(logs[fewest - 1 :]) > np.log(self.LEAP)), True
         ).argmax()
         self._fit, self._edge = fits[:, stop], self.LEAP * np.exp(logs[m[stop] - 1])
+        self._company = self._in_company(np.unique(logs[m[stop] :]), len(sizes))
+
+    def _in_company(self, rejected: Array, rows: int) -> float:
+        """What k values beyond the leap add to each other's surprise: chance seldom puts k there.
+
+        This is the test of the k-th largest, with the share 1 / k(k + 1) of the level.
+        """
+        if (k := len(rejected)) < 2:
+            return 0.0
+        alone = self._surprise(rejected[0], *self._fit)
+        chance = k * (k + 1) * stats.binom.sf(k - 1, rows, 10**-alone)
+        return max(np.log10(rows / max(chance, self.SUREST)) - alone, 0)
 
     def _surprise(self, logs: Array, centre: Array, spread: Array, degrees: Array) -> Array:
         p = self._share * special.stdtr(degrees, (centre - logs) / spread)
@@ -149,7 +162,7 @@ class MagnitudeTail:
         """The surprise of each deviation that is a leap beyond the core, and 0 for any other."""
         surprise, sizes = np.zeros(len(deviations)), np.abs(deviations)
         large = sizes > self._edge
-        surprise[large] = self._surprise(np.log(sizes[large]), *self._fit)
+        surprise[large] = self._surprise(np.log(sizes[large]), *self._fit) + self._company
         return surprise
 
 

@@ -84,6 +84,16 @@ def test_nor_do_faults_of_other_kinds(kind, faults):
     assert flagged(table) == last
 
 
+@pytest.mark.parametrize("faults", [2, 3, 8])
+def test_values_that_stand_apart_together_stand_out_in_a_wide_and_very_skewed_table(faults):
+    found = []
+    for seed in range(10):
+        table = pd.DataFrame(rng(seed).lognormal(0, 1.5, (150, 12))).add_prefix("x")
+        table.loc[: faults - 1, "x0"] = table.x0.max() * rng(seed, 1).uniform(8, 12, faults)
+        found.append(cu.score(table).unusual[:faults].mean())
+    assert np.mean(found) >= 0.9
+
+
 # What is obvious in a plot is unusual.
 
 
@@ -239,6 +249,14 @@ def test_a_group_lends_its_rows_only_what_it_explains(seed):
     table["bill"] = net * draw.normal(1.2, 0.01, 1000)
     table.loc[[0, 2, 4], "bill"] += 40
     assert flagged(table) == [0, 2, 4]
+
+
+@pytest.mark.parametrize("digits", [2, 6])
+@pytest.mark.parametrize("form", ["log(pay)", "log(1 + pay)", "log10(pay)"])
+def test_of_forms_that_nearly_agree_the_exact_one_is_the_formula(form, digits):
+    table = pd.DataFrame({"pay": rng(digits).lognormal(8, 1, 500).round().clip(min=1)})
+    ranking = cu.score(table.assign(scale=table.eval(form).round(digits)))
+    assert ranking.core.formulas_ == {"scale": form} and not ranking.unusual.any()
 
 
 def test_two_columns_that_mostly_agree_are_no_formula():

@@ -2,7 +2,8 @@
 
 A sum is an exact linear relation among the values, and a product is one among their logarithms.
 So each column is regressed on those before it, the slopes are rounded, and the result is tried.
-A few mixed forms that invoices use, such as quantity × price + shipping, are simply all tried.
+A few mixed forms that invoices use, such as quantity × price + shipping, are simply all tried,
+and so are logarithms. The form with the fewest exceptions wins.
 """
 
 import re
@@ -33,6 +34,7 @@ MIXED: dict[str, Callable[..., Array]] = {
     "{} × (1 - {}%)": lambda a, c: a * (1 - c / 100),
     "{} × (1 + {}%)": lambda a, c: a * (1 + c / 100),
     "log({})": lambda a: np.log(np.where(a > 0, a, np.nan)),
+    "log(1 + {})": lambda a: np.log1p(np.where(a > -1, a, np.nan)),
     "log10({})": lambda a: np.log10(np.where(a > 0, a, np.nan)),
 }
 MOST_MIXED = 16  # in a table of more columns, the forms of several columns are too many to try
@@ -107,10 +109,12 @@ class Mixed(Formula):
 
 def find_formulas(X: Array, names: list[str]) -> list[Formula]:
     """The formulas that hold in nearly all of some random rows, each for another target."""
+    if len(X) < WITNESSES:
+        return []
     X, found = X[:SEARCH_ROWS], dict[int, Formula]()
     order = np.argsort([bool(RESULT.search(name)) for name in names], kind="stable")
     last_digit = np.array([precision(x) for x in X.T])
-    for product in (False, True) if len(X) >= WITNESSES else ():
+    for product in (False, True):
         values = np.log(np.where(X == 0, np.nan, np.abs(X))) if product else X
         usable = [j for j in order if np.isfinite(values[:, j]).mean() > 0.5][: len(X) // 2]
         gram, close = trimmed_gram(values[:, usable])
@@ -122,12 +126,14 @@ def find_formulas(X: Array, names: list[str]) -> list[Formula]:
                     found[j] = formula
                     continue
             inputs.append(k)
-    if len(X) >= WITNESSES:
-        for candidate in mixed_candidates(X[:30], order[::-1].tolist(), last_digit):
-            columns = {candidate.target, *candidate.weights}
-            known = any({f.target, *f.weights} <= columns for f in found.values())
-            if candidate.target not in found and not known and (formula := tried(candidate, X)):
-                found[formula.target] = formula
+    targets = [j for j in order[::-1].tolist() if j not in found]
+    mixed = (tried(candidate, X) for candidate in mixed_candidates(X[:30], targets, last_digit))
+    for formula in sorted(
+        filter(None, mixed), key=lambda f: ((f.misses(X) > 1).sum(), not f.strict)
+    ):
+        columns = {formula.target, *formula.weights}
+        if not any({f.target, *f.weights} <= columns for f in found.values()):
+            found.setdefault(formula.target, formula)
     return list(found.values())
 
 
