@@ -10,7 +10,10 @@ from ..validation import LARGEST, to_numbers
 from .reading.numbers import DAY, MISSING, find_numbers, unscored
 from .reading.source import places
 
-IDENTIFIER = re.compile(r"^id\b|\b(id|no|nr|number|code|key|serial|zip|postcode|phone)$")
+IDENTIFIER = re.compile(
+    r"^id\b|^(subject|patient)$|\b(id|no|nr|number|key|serial|zip|phone)$|code$"
+    r"|\w{3}[^aeiou]id$"  # userid, but not prepaid or humid
+)
 DATE_NAME = re.compile(r"\b(date|timestamp|datetime|epoch)$")
 CALENDAR = {"year", "yr", "quarter", "month", "week", "weekday", "day", "hour", "minute"}
 DATE = re.compile(r"\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}|\d\d?:\d\d|\w{3,9} \d\d?, \d{4}")
@@ -35,8 +38,10 @@ def why_carried(table: pd.DataFrame, key: str, notes: list[str]) -> str | None:
     values = table[key].dropna().infer_objects()
     if values.empty:
         return "empty"
+    quantity = name in ("no", "nr", "number") and values.nunique() < 0.9 * len(values)
+    identifier = IDENTIFIER.search(name) and not quantity
     if not pd.api.types.is_numeric_dtype(values):
-        if IDENTIFIER.search(name):
+        if identifier:
             return "identifier"
         if values.dtype.kind == "M":
             return "date"
@@ -66,8 +71,7 @@ def why_carried(table: pd.DataFrame, key: str, notes: list[str]) -> str | None:
         return None  # months that go round are scored as years are, and do not count the rows
     if _counts_rows(numbers):
         return "running number"
-    quantity = name in ("no", "nr", "number") and values.nunique() < 0.9 * len(values)
-    return "identifier" if IDENTIFIER.search(name) and not quantity else None
+    return "identifier" if identifier else None
 
 
 def _counts_rows(numbers: NDArray[np.float64]) -> bool:

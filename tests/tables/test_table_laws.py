@@ -259,6 +259,17 @@ def test_of_forms_that_nearly_agree_the_exact_one_is_the_formula(form, digits):
     assert ranking.core.formulas_ == {"scale": form} and not ranking.unusual.any()
 
 
+@pytest.mark.parametrize(
+    "name, is_code",
+    [(name, True) for name in ("userid", "distid", "statecode", "Subject")]
+    + [(name, False) for name in ("prepaid", "humid", "lipid", "childnum", "patients")],
+)
+def test_a_far_code_is_no_fault_and_a_far_measurement_is(name, is_code):
+    numbers = np.where(np.arange(300) < 5, 32_000, rng(1).integers(1, 60, 300))
+    table = shapes.patients(rng(0), 300).assign(**{name: numbers})
+    assert flagged(table) == ([] if is_code else [0, 1, 2, 3, 4])
+
+
 def test_two_columns_that_mostly_agree_are_no_formula():
     booked = rng(0).poisson(12, 2000)
     table = pd.DataFrame({"booked": booked, "came": booked - (rng(1).random(2000) < 0.03)})
