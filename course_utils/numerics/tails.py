@@ -180,7 +180,7 @@ class SmallnessTail:
     def __init__(self, values: Array) -> None:
         logs = np.sort(np.log10(values[values > 0]))
         self._rows, self._least, self._scale = len(logs), -np.inf, 1.0
-        if len(logs) < 20 or (values < 0).any():
+        if len(np.unique(logs)) < 20 or (values < 0).any():  # a few levels follow no power law
             return
         lower = logs[: len(logs) // 2]
         spacings = np.diff(lower) * np.arange(1, len(lower))  # exponential, under a power law

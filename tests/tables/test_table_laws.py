@@ -270,6 +270,21 @@ def test_a_far_code_is_no_fault_and_a_far_measurement_is(name, is_code):
     assert flagged(table) == ([] if is_code else [0, 1, 2, 3, 4])
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_formula_explains_most_of_the_rows_in_which_a_copy_fails(seed):
+    draw = rng(seed)
+    relapse, flags = draw.integers(30, 6000, 2000), draw.integers(2, size=(2000, 2))
+    later = draw.geometric(0.02, 2000) * (draw.random(2000) < 0.15)
+    table = pd.DataFrame({"a": flags[:, 0], "b": flags[:, 1], "relapse": relapse})
+    assert not cu.score(table.assign(death=relapse + later)).core.formulas_
+
+
+@pytest.mark.parametrize("position", [3.98, 4.01, 2.999])
+def test_the_least_of_a_few_possible_values_is_not_too_small(position):
+    distance = (rng(0).integers(1, 8, 900) - position) ** 2
+    assert not flagged(shapes.patients(rng(1), 900).assign(distance=distance.round(6)))
+
+
 def test_two_columns_that_mostly_agree_are_no_formula():
     booked = rng(0).poisson(12, 2000)
     table = pd.DataFrame({"booked": booked, "came": booked - (rng(1).random(2000) < 0.03)})

@@ -206,14 +206,14 @@ def tried(formula: Formula, X: Array) -> Formula | None:
 
 
 def is_trivial(formula: Formula, X: Array) -> bool:
-    """Whether it holds only by rounding, or no better than a copy of one of its columns."""
+    """Whether it holds only by rounding, or little better than a copy of one of its columns."""
     target, allowed = X[:, formula.target], formula.allowed(X)
     constant = np.ptp(formula.compute(X)) < np.median(allowed)
     # Where rounding is a good part of the spread, any close relation would hold loosely.
     coarse = 20 * np.median(allowed) >= np.median(np.abs(target - np.median(target)))
     # Two columns that are mostly equal are two quantities, such as planned and actual.
     copy_misses = (np.abs(target - X[:, list(formula.weights)].T) > allowed).sum(axis=1)
-    copy = copy_misses.min() <= (formula.misses(X) > 1).sum() > 0
+    copy = copy_misses.min() <= 2 * (formula.misses(X) > 1).sum() > 0
     return bool(constant or copy or (coarse and not formula.strict))
 
 
