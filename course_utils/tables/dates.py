@@ -21,18 +21,19 @@ class Days:
     def name(self) -> str:
         return self.column if self.start is None else f"days from {self.start} to {self.column}"
 
-    def in_words(self, typed: str, days: float, expected: float) -> str:
-        """A date beside the median, or an interval beside what was expected.
+    def in_words(self, typed: str, days: float, median: float, expected: float | None) -> str:
+        """A date beside the median, or an interval beside that or what was expected.
 
-        >>> Days("shipped", "ordered").in_words("1 May", -40, 3)
+        >>> Days("shipped", "ordered").in_words("1 May", -40, 2, 3)
         'shipped 1 May is 40 days before ordered, expected about 3 days after'
         """
         start = f"{brief(self.column)} {brief(typed)}"
         if self.start is None:
-            return f"{start} (median {(EPOCH + round(expected) * DAY).date()})"
-        return (
-            f"{start} is {interval(days)} {brief(self.start)}, expected about {interval(expected)}"
-        )
+            return f"{start} (median {(EPOCH + round(median) * DAY).date()})"
+        start += f" is {interval(days)} {brief(self.start)}"
+        if expected is None:
+            return f"{start} (median {interval(median)})"
+        return f"{start}, expected about {interval(expected)}"
 
 
 def interval(days: float) -> str:

@@ -285,6 +285,29 @@ def test_the_least_of_a_few_possible_values_is_not_too_small(position):
     assert not flagged(shapes.patients(rng(1), 900).assign(distance=distance.round(6)))
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_rows_that_lack_a_text_need_not_be_alike(seed):
+    draw = rng(seed)
+    shop = np.append([0] * 6, draw.integers(1, 60, 900))
+    area = np.append(950, draw.uniform(50, 600, 59))[shop] * draw.lognormal(0, 0.01, 906)
+    table = pd.DataFrame({"shop": [f"shop {each}" for each in shop], "area": area.round()})
+    table.loc[:6, "shop"] = None  # those of one shop, and one of another
+    ranking = cu.score(table)
+    assert not ranking.unusual[6]
+    top = ranking.top(906)
+    assert not top["reason"][top["row"] <= 7].str.contains("from shop").any()
+
+
+def test_a_long_interval_that_was_expected_is_set_beside_the_median():
+    days = np.append(100, rng(0).integers(1, 60, 299))
+    start = pd.Timestamp("2025-01-01") + pd.to_timedelta(rng(1).integers(365, size=300), unit="D")
+    end = start + pd.to_timedelta(days, unit="D")
+    bill = 90 * days * rng(2).normal(1, 0.02, 300)
+    table = pd.DataFrame({"start": start, "end": end, "bill": bill.round()})
+    reason = cu.score(table).top(1).reason[1]
+    assert f"is 100 days after start (median {np.median(days):.0f} days after)" in reason
+
+
 def test_two_columns_that_mostly_agree_are_no_formula():
     booked = rng(0).poisson(12, 2000)
     table = pd.DataFrame({"booked": booked, "came": booked - (rng(1).random(2000) < 0.03)})
@@ -359,7 +382,7 @@ def spoilt_tables():
     yield rare
 
 
-@pytest.mark.parametrize("table", spoilt_tables())
+@pytest.mark.parametrize("table", list(spoilt_tables()))
 def test_each_sentence_can_be_computed_from_the_cells(table):
     ranking = cu.score(table)
     for name, formula, holds in re.findall(

@@ -77,7 +77,7 @@ class Categories:
     """The text columns of a table. The last level of each stands for any that was never seen."""
 
     def __init__(self, codes: Codes, levels: list[pd.Index]) -> None:
-        self._gaps = [names.get_indexer([""])[0] for names in levels]
+        self.blanks = [names.get_indexer([""])[0] for names in levels]
         self._meant, self._surprises = [], []
         for code, names in zip(codes.T, levels):
             counts = np.bincount(code, minlength=len(names))
@@ -95,7 +95,7 @@ class Categories:
         for a, b in permutations(range(min(len(levels), MOST_TEXTS)), 2):
             pairs = len(pd.unique(spelt[:, a] * len(levels[b]) + spelt[:, b]))
             if pairs <= 2 * len(levels[a]) + len(levels[b]) + len(codes) / 100:  # a quick sieve
-                gaps = self._gaps[a], self._gaps[b]
+                gaps = self.blanks[a], self.blanks[b]
                 if (table := lookup(spelt[:, a], spelt[:, b], len(levels[a]), gaps)) is not None:
                     self.lookups[a, b] = table, exception_surprise(spelt[:, a], spelt[:, b], table)
 
@@ -113,7 +113,7 @@ class Categories:
         expected, objections, exception = spelt.copy(), np.zeros(codes.shape), np.zeros(codes.shape)
         for (a, b), (table, by_key) in self.lookups.items():
             usual = table[spelt[:, a]]
-            differs = (usual >= 0) & (usual != spelt[:, b]) & (spelt[:, b] != self._gaps[b])
+            differs = (usual >= 0) & (usual != spelt[:, b]) & (spelt[:, b] != self.blanks[b])
             expected[differs, b] = usual[differs]
             exception[:, b] = np.maximum(exception[:, b], differs * by_key[spelt[:, a]])
             objections[:, b] += differs

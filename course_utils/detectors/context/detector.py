@@ -115,7 +115,8 @@ class ContextDetector(MixedDetector):
         if self._free.any():
             by = None if self.by is None else texts.get_loc(self.by)
             given = names[self._free].isin(self.given)
-            self._numbers = Numbers(numbers[:, self._free], codes, [*map(len, levels)], by, given)
+            counts, blanks = [*map(len, levels)], self._categories.blanks
+            self._numbers = Numbers(numbers[:, self._free], codes, counts, blanks, by, given)
             self._name_predictors(names[self._free], texts)
 
     def _name_predictors(self, names: pd.Index, texts: pd.Index) -> None:

@@ -102,7 +102,13 @@ class Numbers:
     """The numeric columns of a table, given each other and the categories, in random order."""
 
     def __init__(
-        self, X: Array, codes: Codes, levels: list[int], by: int | None, given: Flags
+        self,
+        X: Array,
+        codes: Codes,
+        levels: list[int],
+        blanks: list[int],
+        by: int | None,
+        given: Flags,
     ) -> None:
         self._by, self.grouped = by, by is not None
         self.scales = [Scale(x, None if by is None else codes[:, by]) for x in X.T]
@@ -117,15 +123,19 @@ class Numbers:
         X, codes = X[sample], codes[sample]
         self._sample, groups = RowIndex(np.hstack([X, codes])), groupings(codes, levels)
         self._fixed = np.array([is_fixed(x, groups) for x in X.T])
-        self._fit(X, codes, levels, given)
+        self._fit(X, codes, levels, blanks, given)
 
-    def _fit(self, X: Array, codes: Codes, levels: list[int], given: Flags) -> None:
+    def _fit(
+        self, X: Array, codes: Codes, levels: list[int], blanks: list[int], given: Flags
+    ) -> None:
         """Fit the lines, repair the cells that misfit, and fit again; then curves and tails."""
         Z, fold = self.standardize(X, codes), self._fold(X, codes)
         sound, training = np.where(self._far(X, Z, codes)[1], np.nan, Z), self._training(X, codes)
         repaired, guessed = np.nan_to_num(sound), np.zeros(X.shape[1])
         for _ in range(ROUNDS):
-            self.lines = [Lines(repaired[t], codes[t], levels, guessed, given) for t in training]
+            self.lines = [
+                Lines(repaired[t], codes[t], levels, guessed, given, blanks) for t in training
+            ]
             tails = self._tails_of(X, codes, *cross_predict(self.lines, sound, codes, fold))
             wrong = np.minimum([tail.edge for tail in tails], WRONG)  # faults inflate the errors
             expected, _, culprit = judge(self.lines, self.lines, sound, codes, fold, wrong)

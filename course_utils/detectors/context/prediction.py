@@ -3,6 +3,7 @@
 Z holds the numbers, each on its column's scale, with NaN for a gap. `codes` holds the categories.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -50,10 +51,17 @@ class Lines:
 
     It is fitted to rows whose gaps are filled. `guessed_variance` is what those guesses lack.
     The columns that are `given` predict the others, and are never thought to misfit.
+    `blanks` are the levels of the empty texts, whose rows may belong to any group.
     """
 
     def __init__(
-        self, Z: Array, codes: Codes, levels: list[int], guessed_variance: Array, given: Any = False
+        self,
+        Z: Array,
+        codes: Codes,
+        levels: list[int],
+        guessed_variance: Array,
+        given: Any = False,
+        blanks: Sequence[int] = (),
     ) -> None:
         N, d = Z.shape
         self.mean, self._given = Z.mean(axis=0), given
@@ -79,6 +87,8 @@ class Lines:
         shifts = [group.shifts[code] for group, code in zip(self.groups, codes.T)]
         self.from_texts = [(shift @ to_residual).var(axis=0) for shift in shifts]
         self._doubts = [group.doubt @ (group.back @ to_residual) ** 2 for group in self.groups]
+        for doubt, group, blank in zip(self._doubts, self.groups, blanks):
+            doubt[blank] = doubt[-1] + (group.shifts[blank] @ to_residual) ** 2  # -1: never seen
 
     def expect(self, Z: Array, codes: Codes) -> tuple[Array, Array]:
         """Each cell's expectation and standard error. An unfamiliar level adds to the error."""

@@ -27,7 +27,7 @@ def about_times(found: Timeline) -> list[str]:
         lines.append(f"A time is repeated in {counted(repeats, 'row')}. Each is scored.{advice}")
     if not found.regular and panel.clock is not None:
         lines.append(
-            "The rows come at no steady step. If each is an event, such as a sale, count them by "
+            "The rows are not evenly spaced. If each is an event, such as a sale, count them by "
             "day and by customer, and score the counts. The end of lesson 26 shows how."
         )
     if panel.clock is not None and not panel.cycles and panel.step.min() < 100 * 86_400:

@@ -51,9 +51,13 @@ class Reasons:
     def _phrase(self, row: int, name: str, expected: pd.Series | None, wrong_cell: bool) -> str:
         if expected is not None and (days := self._dates.get(name)):
             typed = self._ranking.typed[days.column].iloc[row]
-            usual = expected[name] if days.start else self._shown[name].median()
-            value = self._shown[name].iloc[row]
-            return days.in_words(typed, value, usual) * bool(value != usual)
+            value, median = self._shown[name].iloc[row], self._shown[name].median()
+            usual = (
+                None if as_expected(value, expected[name], median, wrong_cell) else expected[name]
+            )
+            return days.in_words(typed, value, median, usual) * bool(
+                value != median or usual is not None
+            )
         if name not in self._X:
             return self._text(row, name, None if expected is None else expected[name])
         value, median = self._X[name].iloc[row], self._median(name)
@@ -62,8 +66,7 @@ class Reasons:
         if expected is not None and name in self._formulas:
             digit = resolution(self._X[name].to_numpy())
             return broken_formula(name, value, self._formulas[name], expected[name], digit)
-        near_enough = abs(value - median) / (30 if wrong_cell else 3)  # extreme, but as expected
-        if expected is None or abs(value - expected[name]) <= near_enough:
+        if expected is None or as_expected(value, expected[name], median, wrong_cell):
             return against_median(name, value, median) * bool(value != median)
         return against_expected(name, value, expected[name], self._informative(row, name))
 
@@ -73,7 +76,8 @@ class Reasons:
         return [
             each
             for each, cell in cells.items()
-            if (self._counts(each).get(cell, 0) > 1 if isinstance(cell, str) else pd.notna(cell))
+            if pd.notna(cell) and cell != ""
+            if not isinstance(cell, str) or self._counts(each)[cell] > 1
         ]
 
     def _text(self, row: int, name: str, expected: object) -> str:
@@ -109,6 +113,11 @@ class Reasons:
         other = others[int(np.argmin(np.where(convincing, after, np.inf)))]
         values = listed([number(cells[name]), number(cells[other])])
         return f"{brief(name)} and {brief(other)} look swapped ({values})"
+
+
+def as_expected(value: float, expected: float, median: float, wrong_cell: bool) -> bool:
+    """Whether a value is only extreme: far nearer to what its row predicts than to the median."""
+    return abs(value - expected) <= abs(value - median) / (30 if wrong_cell else 3)
 
 
 def against_median(name: object, value: float, median: float) -> str:
