@@ -29,7 +29,11 @@ def serving(program, folder, settings):
         yield f"http://127.0.0.1:{port}/{{}}?token={token}"
     finally:
         server.terminate()
-        server.wait()
+        try:
+            server.wait(timeout=30)
+        except subprocess.TimeoutExpired:  # Jupyter can hang while it shuts a kernel down
+            server.kill()
+            server.wait()
 
 
 @contextmanager
