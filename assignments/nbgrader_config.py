@@ -313,6 +313,7 @@ autograde.insert(autograde.index(SaveAutoGrades) + 1, FlagForReader)
 c = get_config()  # type: ignore[name-defined]  # noqa: F821
 c.CourseDirectory.course_id = "anomaly-detection"
 c.ExecutePreprocessor.timeout = 120
+c.ExecutePreprocessor.shutdown_kernel = "immediate"  # a graceful end sometimes prints a traceback
 c.Autograde.sanitize_preprocessors = sanitize
 c.Autograde.autograde_preprocessors = autograde
 c.ExportApp.plugin_class = ExportWhenMarked
