@@ -10,6 +10,7 @@ import pandas as pd
 from ...numerics.robust import resolution
 from ...numerics.tails import LEAST_SURPRISE
 from ..columns import is_calendar
+from ..dates import Days
 from ..options import option
 from ..scored import Positions, Scored
 from .words import apart, brief, listed, number, roughly
@@ -50,14 +51,7 @@ class Reasons:
 
     def _phrase(self, row: int, name: str, expected: pd.Series | None, wrong_cell: bool) -> str:
         if expected is not None and (days := self._dates.get(name)):
-            typed = self._ranking.typed[days.column].iloc[row]
-            value, median = self._shown[name].iloc[row], self._shown[name].median()
-            usual = (
-                None if as_expected(value, expected[name], median, wrong_cell) else expected[name]
-            )
-            return days.in_words(typed, value, median, usual) * bool(
-                value != median or usual is not None
-            )
+            return self._date(row, days, expected[name], wrong_cell)
         if name not in self._X:
             return self._text(row, name, None if expected is None else expected[name])
         value, median = self._X[name].iloc[row], self._median(name)
@@ -69,6 +63,13 @@ class Reasons:
         if expected is None or as_expected(value, expected[name], median, wrong_cell):
             return against_median(name, value, median) * bool(value != median)
         return against_expected(name, value, expected[name], self._informative(row, name))
+
+    def _date(self, row: int, days: Days, expected: float, wrong_cell: bool) -> str:
+        typed, column = self._ranking.typed[days.column].iloc[row], self._shown[days.name]
+        value, median = column.iloc[row], column.median()
+        if days.start and not as_expected(value, expected, median, wrong_cell):
+            return days.in_words(typed, value, median, expected)
+        return days.in_words(typed, value, median, None) if value != median else ""
 
     def _informative(self, row: int, name: str) -> list[object]:
         """Those of a column's predictors that say something of this row: no gap, no lone text."""
