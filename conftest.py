@@ -27,6 +27,9 @@ def cardio_is_here():
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
+    parser.addoption(
+        "--left-out", action="store_true", help="run only what the last run, without data, left out"
+    )
 
 
 def pytest_ignore_collect(collection_path):
@@ -43,17 +46,26 @@ def pytest_ignore_collect(collection_path):
     return None
 
 
-def pytest_collection_modifyitems(items):
+def lesson_of(item):
+    """The number of the lesson that a test is about, if it is about one."""
+    parameters = item.callspec.params if hasattr(item, "callspec") else {}
+    return parameters.get("number", item.path.name.removeprefix("test_lesson_")[:2])
+
+
+def pytest_collection_modifyitems(config, items):
+    from lessons import ON_CARDIO
+
+    if config.getoption("--left-out"):
+        skipped = config.cache.get("course/skipped", [])
+        items[:] = [i for i in items if i.nodeid in skipped or lesson_of(i) in ON_CARDIO]
     items.sort(key=lambda item: item.path.suffix != ".ipynb")  # the other tests use their results
     for item in items:
         if item.path.suffix == ".ipynb" and item.path.name[:2] in downloads.missing():
             item.add_marker(pytest.mark.skip(reason=downloads.missing()[item.path.name[:2]]))
     if cardio_is_here():
         return
-    lessons = {item.path for item in items if item.path.suffix == ".ipynb"}
-    on_cardio = {path for path in lessons if "lesson_data(" in path.read_text(encoding="utf-8")}
     for item in items:
-        if item.path in on_cardio:
+        if item.path.suffix == ".ipynb" and lesson_of(item) in ON_CARDIO:
             item.options["check"] = False
         if item.get_closest_marker("cardio"):
             item.add_marker(pytest.mark.skip(reason="needs cardio"))
@@ -114,7 +126,9 @@ def pytest_runtest_makereport(item):
     return report
 
 
-def pytest_terminal_summary(terminalreporter):
+def pytest_terminal_summary(terminalreporter, config):
+    skipped = terminalreporter.stats.get("skipped", [])
+    config.cache.set("course/skipped", [report.nodeid for report in skipped])
     for number, advice in downloads.missing().items():
         terminalreporter.write_line(f"Lesson {number} was SKIPPED: {advice}", yellow=True)
     if not cardio_is_here():

@@ -98,6 +98,7 @@ def verdicts(whole, share, seed):
     spoilt = {
         "gross, in one column": shapes.gross(sample(whole, rng), share, rng, most_columns=1),
         "gross, in any": shapes.gross(sample(whole, rng), share, rng),
+        "isolated, in one column": shapes.isolated(sample(whole, rng), share, rng),
         "the four kinds": (mixed, mixed.index.isin(faults)),
     }
     for kind, (table, y) in spoilt.items():

@@ -168,3 +168,15 @@ def gross(table, share, rng, most_columns=None):
             while abs(X[row, j] - median[j]) < 10 * furthest[j]:
                 X[row, j] *= 10
     return table.assign(**dict(zip(columns, X.T))), wrong
+
+
+def isolated(table, share, rng):
+    """The same for faults in one column, about three times as far out as its furthest value."""
+    distinct = table[cu.prepare_table(table).X.columns].nunique()
+    name = rng.choice(distinct.index[distinct >= min(21, distinct.max())])
+    x, wrong = table[name].to_numpy(dtype=float, copy=True), np.zeros(len(table), dtype=bool)
+    rows = rng.permutation(np.flatnonzero(~np.isnan(x)))[: max(1, int(share * table[name].count()))]
+    deviations = x - np.nanmedian(x)
+    furthest = deviations[np.nanargmax(np.abs(deviations))]
+    x[rows], wrong[rows] = np.nanmedian(x) + furthest * rng.uniform(2.5, 3.5, len(rows)), True
+    return table.assign(**{name: x.round() if np.nanmax(table[name] % 1) == 0 else x}), wrong

@@ -33,16 +33,20 @@ def cut_off(rows: Array | float) -> Array:
 
 
 @cache
-def candidates() -> tuple[Array, Array, Array]:
-    """For each: its log chance beyond each edge and between each two, and its log prior."""
+def candidates(any_shape: bool) -> tuple[Array, Array, Array]:
+    """For each: its chance beyond each edge, its log chance between each two, and its log prior."""
     degrees, scale = (grid.reshape(-1, 1) for grid in np.meshgrid(DEGREES, SCALES))
     student, pareto = stats.t(degrees), stats.genpareto(1 / degrees)
     rounded = 2 * student.sf(EDGES / scale * student.isf((1 - CORE) / 2))
     pointed = pareto.sf(EDGES / scale * pareto.isf(1 - CORE))
-    beyond = np.vstack([rounded, pointed])
-    prior = 2 * np.log(degrees) - degrees / 10  # Gamma(2, 0.1), on a geometric grid
-    prior = np.vstack([prior, prior + np.log(PARETO_ODDS)])
-    return np.log(beyond + 1e-300), np.log(-np.diff(beyond) + 1e-300), prior
+    weight = degrees**2 * np.exp(-degrees / 10)  # Gamma(2, 0.1), on a geometric grid
+    beyond, prior = np.vstack([rounded, pointed]), np.vstack([weight, PARETO_ODDS * weight])
+    if any_shape:
+        normal, scale = stats.gennorm(4), SCALES[:, None]
+        flat = 2 * normal.sf(EDGES.clip(max=1e9) / scale * normal.isf((1 - CORE) / 2))
+        beyond = np.vstack([beyond, flat])
+        prior = np.ones((len(beyond), 1))
+    return beyond + 1e-300, np.log(-np.diff(beyond) + 1e-300), np.log(prior)
 
 
 class Tail:
@@ -63,26 +67,30 @@ class Tail:
     [11, 11, 2]
     """
 
+    LEAP = 1.0  # the search stops only where a size is so many times the one before
+    ANY_SHAPE = False  # whether a short tail competes too, and no shape is presumed likelier
+
     def __init__(self, residuals: Array, narrowest: float = 1e-12, search: bool = True) -> None:
         sizes = np.abs(residuals[~np.isnan(residuals)])
         self._unit = max(np.quantile(sizes, CORE, method="lower"), narrowest)
         counts, _ = np.histogram((sizes / self._unit).clip(max=EDGES[-2]), EDGES)
-        inside = counts.cumsum()
+        inside, reached = counts.cumsum(), np.maximum.accumulate(EDGES[1:] * (counts > 0))
+        leaps = EDGES[:-1] >= self.LEAP * np.append(0, reached[:-1])
 
         # At each step the fit is to the bins below the next value, and is truncated there.
-        beyond, between, prior = candidates()
-        steps = np.append(np.flatnonzero((counts > 0) & (EDGES[:-1] > 1)), len(counts))
+        beyond, between, prior = candidates(self.ANY_SHAPE)
+        steps = np.append(np.flatnonzero((counts > 0) & leaps & (EDGES[:-1] > 1)), len(counts))
         likelihood = (counts * between).cumsum(axis=1)[:, steps - 1]
-        likelihood -= inside[steps - 1] * np.log1p(-np.exp(beyond[:, steps]))
-        posterior = special.log_softmax(likelihood + prior, axis=0)
-        surprise = -special.logsumexp(posterior + beyond[:, steps], axis=0) / np.log(10)
+        likelihood -= inside[steps - 1] * np.log1p(-beyond[:, steps])
+        posterior = special.softmax(likelihood + prior, axis=0)
+        surprise = -np.log10((posterior * beyond[:, steps]).sum(axis=0))
 
         outside = len(sizes) - inside[steps[:-1] - 1]
         rejected = search & (surprise[:-1] > cut_off(len(sizes) / outside))
         stop = np.append(rejected, True).argmax()
-        self.edge = self._unit * EDGES[steps[stop]]
-        log_p = special.logsumexp(posterior[:, [stop]] + beyond, axis=0)
-        self._surprises = (log_p[0] - log_p) / np.log(10)
+        self.edge, self._reach = self._unit * np.array([EDGES[steps], reached[steps - 1]])[:, stop]
+        p = posterior[:, stop] @ beyond
+        self._surprises = np.log10(p[0] / p)
 
     def __call__(self, residuals: Array) -> Array:
         """The surprise of each residual. A gap has none."""
@@ -101,6 +109,32 @@ class ScoreTail(Tail):
 
     def __call__(self, scores: Array) -> Array:
         return super().__call__((scores - self._median).clip(min=0))
+
+
+class EndTail(Tail):
+    """The same for a column's own values, as deviations from its median that are rounded to `step`.
+
+    Ages, months and marks end more abruptly than any t, so here a generalized normal distribution
+    competes too. It would reject the sparse end of a sound tail, so only a leap may end the search.
+
+    >>> ages = np.append(np.random.default_rng(0).integers(18, 80, 400), [150] * 60)
+    >>> (EndTail(ages - 52.0, step=1)(np.array([85, 150]) - 52) > cut_off(460)).tolist()
+    [False, True]
+    """
+
+    LEAP, ANY_SHAPE = 1.5, True
+
+    def __init__(self, deviations: Array, step: float) -> None:
+        rounding = step * np.random.default_rng(0).uniform(-0.5, 0.5, len(deviations))
+        super().__init__(np.sort(deviations) + rounding, step)
+        self._step = step
+
+    def __call__(self, deviations: Array) -> Array:
+        """The surprise of each deviation that is a leap beyond the rest, and 0 for any other."""
+        surprise, sizes = np.zeros(len(deviations)), np.abs(deviations)
+        apart = sizes + self._step / 2 > self.LEAP * self._reach
+        surprise[apart] = super().__call__(sizes[apart] - self._step / 2)
+        return surprise
 
 
 class MagnitudeTail:
@@ -167,21 +201,21 @@ class MagnitudeTail:
 
 
 class SmallnessTail:
-    """How surprising a positive value is for being orders of magnitude below all the others.
+    """How surprising a value is for being orders of magnitude smaller than all the others.
 
     Near zero a distribution follows a power law, whose exponent Hill's estimator gives. It is taken
     to be at most 1, as if the values could reach down to zero. Zeros themselves are left out.
 
-    >>> pay = np.append([1, 1, 26], np.linspace(30_000, 200_000, 300))
+    >>> pay = np.append([-1, 1, 26], np.linspace(30_000, 200_000, 300))
     >>> SmallnessTail(pay)(np.array([0, 1, 26, 3000])).round().tolist()
     [0.0, 7.0, 5.0, 0.0]
     """
 
     def __init__(self, values: Array) -> None:
-        logs = np.sort(np.log10(values[values > 0]))
+        logs = np.sort(np.log10(np.abs(values[np.abs(values) > 0])))
         self._rows, self._least, self._scale = len(logs), -np.inf, 1.0
-        if len(np.unique(logs)) < 20 or (values < 0).any():  # a few levels follow no power law
-            return
+        if len(np.unique(logs)) < 20 or (values < 0).mean() > 1 - CORE:
+            return  # a few levels follow no power law, and a signed column passes through zero
         lower = logs[: len(logs) // 2]
         spacings = np.diff(lower) * np.arange(1, len(lower))  # exponential, under a power law
         doubtful = int((1 - CORE) * len(logs))
@@ -195,9 +229,9 @@ class SmallnessTail:
 
     def __call__(self, values: Array) -> Array:
         """The surprise of each value that is far below the sound ones, and 0 for any other."""
-        surprise = np.zeros(len(values))
-        small = (values > 0) & (values < 10**self._least)
+        surprise, sizes = np.zeros(len(values)), np.abs(values)
+        small = (sizes > 0) & (sizes < 10**self._least)
         if small.any():
-            surprise[small] = self._surprise(self._least - np.log10(values[small]))
+            surprise[small] = self._surprise(self._least - np.log10(sizes[small]))
             surprise[surprise <= cut_off(self._rows)] = 0
         return surprise

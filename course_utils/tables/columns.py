@@ -7,12 +7,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..validation import LARGEST, to_numbers
-from .reading.numbers import DAY, MISSING, find_numbers, unscored
-from .reading.source import places
+from .reading.numbers import DAY, find_numbers, unscored
+from .reading.source import gaps_of, places
 
 IDENTIFIER = re.compile(
     r"^id\b|^(subject|patient)$|\b(id|no|nr|number|key|serial|zip|phone)$|code$"
-    r"|\w{3}[^aeiou]id$"  # userid, but not prepaid or humid
+    r"|(user|customer|client|patient|person|subject|student|study|order|product|item|dist)id$"
 )
 DATE_NAME = re.compile(r"\b(date|timestamp|datetime|epoch)$")
 CALENDAR = {"year", "yr", "quarter", "month", "week", "weekday", "day", "hour", "minute"}
@@ -83,14 +83,10 @@ def _counts_rows(numbers: NDArray[np.float64]) -> bool:
     return filled and not (places % 1).any()
 
 
-def _gaps(table: pd.DataFrame) -> set[str]:
-    return getattr(table.attrs.get("source"), "gaps", MISSING)
-
-
 def _problem(table: pd.DataFrame, name: str) -> tuple[str, bool]:
     """What keeps a text column from being numbers. The lines are looked up only if needed."""
-    problem = unscored(table[name], None, _gaps(table))
-    return unscored(table[name], places(table), _gaps(table)) if problem[0] else problem
+    problem = unscored(table[name], None, gaps_of(table))
+    return unscored(table[name], places(table), gaps_of(table)) if problem[0] else problem
 
 
 def as_numbers(table: pd.DataFrame, names: list[str]) -> pd.DataFrame:
@@ -114,7 +110,7 @@ def _from_text(table: pd.DataFrame, name: str) -> pd.Series:
     if (hours := durations(column)) is not None:
         return hours
     text = column.astype("str").fillna("").str.lstrip(" <>≤≥=").reset_index(drop=True)
-    if (found := find_numbers(text, _gaps(table))) and found.strays.empty:
+    if (found := find_numbers(text, gaps_of(table))) and found.strays.empty:
         return found.values(max(found.marks, default=".")).set_axis(table.index).rename(name)
     if problem := _problem(table, name)[0]:
         raise ValueError(problem)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from .output.words import brief, counted
+from .reading.source import gaps_of
 from .reading.times import as_dates
 
 EPOCH, DAY = pd.Timestamp("1970-01-01"), pd.Timedelta(days=1)
@@ -43,7 +44,7 @@ def interval(days: float) -> str:
 
 def read_dates(table: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     """Those of some columns that can be read as dates, in days since 1970."""
-    found = {name: as_dates(table[name]) for name in names if name in table}
+    found = {name: as_dates(table[name], gaps_of(table)) for name in names if name in table}
     days = {name: (dates - EPOCH) / DAY for name, dates in found.items() if dates is not None}
     return pd.DataFrame(days, table.index)
 

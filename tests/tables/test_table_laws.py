@@ -94,6 +94,36 @@ def test_values_that_stand_apart_together_stand_out_in_a_wide_and_very_skewed_ta
     assert np.mean(found) >= 0.9
 
 
+ENDS = {  # columns that end abruptly or are a little skewed
+    "age": lambda draw, N: draw.integers(18, 80, N),
+    "temperature": lambda draw, N: draw.normal(10, 8, N).round(1),
+    "share": lambda draw, N: draw.beta(2, 3, N).round(3),
+    "mark": lambda draw, N: draw.normal(70, 20, N).clip(20, 100).round(),
+}
+
+
+@pytest.mark.parametrize("name", ENDS)
+@pytest.mark.parametrize("share", [0, 0.05, 0.15])
+def test_values_far_beyond_a_columns_end_stand_out_however_many(name, share):
+    draw = rng(int(100 * share))
+    column, wrong = shapes.isolated(pd.DataFrame({name: ENDS[name](draw, 400)}), share, draw)
+    assert flagged(shapes.patients(draw, 400).join(column)) == np.flatnonzero(wrong).tolist()
+
+
+@pytest.mark.parametrize("code", [-1, 0.5, -1e9])
+def test_a_negative_code_hides_no_value_that_is_too_small(code):
+    pay = np.concatenate([[code] * 3, [1, 2], rng(0).gamma(8, 10_000, 295).round()])
+    assert flagged(shapes.patients(rng(1), 300).assign(pay=pay)) == [0, 1, 2, 3, 4]
+
+
+@pytest.mark.parametrize("faults", [1, 45])
+@pytest.mark.parametrize("year", ["0225", "1900", "2052", "3025", "9999"])
+def test_a_wrong_year_stands_out_however_far(year, faults):
+    table = shapes.orders(rng(faults), 300).drop(columns="shipped")
+    table.loc[: faults - 1, "ordered"] = table.ordered[:faults].str.replace("2025", year)
+    assert flagged(table) == list(range(faults))
+
+
 # What is obvious in a plot is unusual.
 
 
@@ -125,7 +155,7 @@ def test_three_times_the_largest_residual_stands_out_whatever_the_peak(noise):
 def test_a_value_that_is_orders_of_magnitude_too_small_stands_out(faults, hourly):
     draw = rng(faults, int(10 * hourly))
     by_hour = (draw.random(300) < hourly) & (np.arange(300) >= faults)
-    pay = draw.gamma(8, 10_000, 300) / np.where(by_hour, 2000, 1)
+    pay = draw.gamma(8, 10_000, 300).clip(max=180_000) / np.where(by_hour, 2000, 1)
     pay[:faults] /= 10_000
     table = pd.DataFrame({"pay": pay.round(2), "age": draw.integers(20, 65, 300)})
     assert flagged(table.assign(per=np.where(by_hour, "hour", "year"))) == list(range(faults))
@@ -168,7 +198,7 @@ def test_time_is_advised_only_for_a_column_that_has_dates(form):
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("centre", [-1000, 0])
-def test_in_a_column_with_negative_values_none_is_too_small(centre):
+def test_in_a_column_with_many_negative_values_none_is_too_small(centre):
     x = np.append(rng(0).normal(centre, 1, 300), -1e-9 if centre else 1e-9)
     assert not SmallnessTail(x)(x).any()
 
@@ -185,6 +215,15 @@ def test_a_date_far_from_the_others_and_one_out_of_order(seed):
     reasons = ranking.top(2).set_index("row").reason
     assert np.flatnonzero(ranking.unusual).tolist() == [5, 9]
     assert reasons[6].startswith("ordered 2052-03-01") and "40 days before ordered" in reasons[10]
+
+
+def test_a_cell_that_is_no_date_is_quoted_unless_it_means_a_gap(tmp_path):
+    table = shapes.orders(rng(0), 300)
+    table.loc[:4, "shipped"] = "n/a", "9999-12-31", "9999-12-31", "2025-02-30", None
+    table.to_csv(file := tmp_path / "a.csv", index=False)
+    ranking = cu.score(file, missing=["9999-12-31"])
+    assert "; 1 of the cells in shipped, such as '2025-02-30';" in ranking.verdict()
+    assert not ranking.unusual.any() and flagged(file) == [1, 2]
 
 
 def test_a_row_that_was_entered_twice_names_the_line_of_the_first(tmp_path):
@@ -262,7 +301,7 @@ def test_of_forms_that_nearly_agree_the_exact_one_is_the_formula(form, digits):
 @pytest.mark.parametrize(
     "name, is_code",
     [(name, True) for name in ("userid", "distid", "statecode", "Subject")]
-    + [(name, False) for name in ("prepaid", "humid", "lipid", "childnum", "patients")],
+    + [(name, False) for name in ("prepaid", "hybrid", "invalid", "childnum", "patients")],
 )
 def test_a_far_code_is_no_fault_and_a_far_measurement_is(name, is_code):
     numbers = np.where(np.arange(300) < 5, 32_000, rng(1).integers(1, 60, 300))
@@ -306,6 +345,14 @@ def test_a_long_interval_that_was_expected_is_set_beside_the_median():
     table = pd.DataFrame({"start": start, "end": end, "bill": bill.round()})
     reason = cu.score(table).top(1).reason[1]
     assert f"is 100 days after start (median {np.median(days):.0f} days after)" in reason
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_far_level_of_a_design_is_no_fault_and_a_stray_value_is(seed):
+    days = rng(seed).choice([7, 14, 21, 28, 35, 84], 600, p=[0.18] * 5 + [0.1])
+    table = shapes.patients(rng(seed, 1), 600).assign(days=days)
+    assert not flagged(table)
+    assert flagged(table.assign(days=np.append(84, days[1:].clip(max=35)))) == [0]
 
 
 def test_two_columns_that_mostly_agree_are_no_formula():

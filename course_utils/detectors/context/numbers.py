@@ -178,7 +178,7 @@ class Numbers:
         return self._restore(self._judged(X, Z, codes, self._far(X, Z, codes)[1]).expected, codes)
 
     def surprise(self, X: Array, codes: Codes) -> Array:
-        """Each cell's surprise: by its residual, or by its order of magnitude."""
+        """Each cell's surprise: by its residual, its order of magnitude, or its isolation."""
         Z = self.standardize(X, codes)
         gross, far = self._far(X, Z, codes)
         expected, error, _ = self._judged(X, Z, codes, far)
@@ -193,7 +193,11 @@ class Numbers:
         miss = np.minimum(np.abs(Z - expected), np.abs(Z - possible)) - step / 2
         U = miss.clip(min=0) / np.hypot(error, step / np.sqrt(12))
         misfit = np.column_stack([tail(u) for tail, u in zip(self._tails, U.T)])
-        return np.maximum(misfit, gross)
+
+        # A lorry among cars is isolated too, but its row predicts most of its weight.
+        group, unexplained = self._group(codes), np.abs(Z - expected) > np.abs(Z) / 2
+        isolation = np.column_stack([s.isolation(x, group) for s, x in zip(self.scales, X.T)])
+        return np.maximum.reduce([misfit, gross, isolation * unexplained])
 
     def _judged(self, X: Array, Z: Array, codes: Codes, far: Flags) -> Judged:
         sound = np.where(far, np.nan, Z)

@@ -6,12 +6,13 @@ from numpy.typing import NDArray
 from scipy.stats import skew
 
 from ...numerics.robust import resolution, spread
-from ...numerics.tails import LEAST_SURPRISE, MagnitudeTail, SmallnessTail
+from ...numerics.tails import LEAST_SURPRISE, EndTail, MagnitudeTail, SmallnessTail
 from ...validation import Array
 
 Codes = NDArray[np.intp]  # each row's level of a text column
 QUORUM = 3  # fewer rows cannot outvote a wrong value, so they are judged against the whole table
 BORROWED_ROWS = 5  # a group's spread is averaged with the usual one, as if from so many more rows
+COMMON = 10  # rows: in a column of few values, one that so many hold is a level of its own
 LEEWAY = 0.2  # a fixed value, such as a fee, may be changed by this share and be no fault
 
 
@@ -75,7 +76,8 @@ def is_fixed(x: Array, groupings: list[Codes]) -> bool:
 class Scale:
     """One varying column, transformed if that helps, and standardized as a whole or by group.
 
-    Gross errors are found first, in the column's own units, so that they choose none of this.
+    Gross errors are found first, in the column's own units, so that they choose none of this. Nor
+    do isolated values choose the transform: they look like skew, and a logarithm would hide them.
     """
 
     def __init__(self, x: Array, group: Codes | None = None) -> None:
@@ -84,6 +86,7 @@ class Scale:
         self.resting = values[counts.argmax()] if counts.max() > counts.sum() / 2 else np.nan
         self.ends = values[[0, -1]]
         self._few = values if len(values) <= min(20, counts.sum() / 10) else None
+        self._levels = values[(counts >= COMMON) & (self._few is not None)]
 
         rows = 0 if group is None else group
         self._medians, self._spreads = centre_and_spread(x, group)
@@ -93,8 +96,10 @@ class Scale:
         gross = self.grossness(x, rows) > 0
         sound = np.where(gross, np.nan, x) if np.ptp(x[~gross & ~np.isnan(x)]) else x
 
-        self.cofactor = choose_cofactor(sound)
-        if group is not None and np.isinf(choose_cofactor(self._deviations(sound, group))):
+        self._end = EndTail(deviations, self.step / self._spreads.min())
+        near = np.where(self.isolation(x, rows) > 0, np.nan, sound)
+        self.cofactor = choose_cofactor(near)
+        if group is not None and np.isinf(choose_cofactor(self._deviations(near, group))):
             self.cofactor = np.inf  # it is skewed between its groups, and not within them
         self.centre, self.spread = centre_and_spread(transform(sound, self.cofactor), group)
 
@@ -106,6 +111,12 @@ class Scale:
         """The surprise of a value that is of another order of magnitude, and 0 for any other."""
         surprise = self._magnitudes(self._deviations(x, group))
         return np.where(surprise > LEAST_SURPRISE, surprise, 0)
+
+    def isolation(self, x: Array, group: Codes | int = 0) -> Array:
+        """The surprise of a value that a leap parts from its column's end, and 0 for any other."""
+        if not np.isnan(self.resting):  # all its other values are a leap from that one
+            return np.zeros(len(x))
+        return self._end(self._deviations(x, group)) * ~np.isin(x, self._levels)
 
     def standardize(self, x: Array, group: Codes | int = 0) -> Array:
         """From the column's own units to this scale."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ..options import option
 from ..prepare import NOT_DATA
+from ..reading.source import gaps_of
 from ..scored import Scored
 from .words import brief, listed
 
@@ -37,8 +38,12 @@ def unchecked(scored: Scored, more: Sequence[str] = ()) -> str:
     left = [listed([brief(name) for name in columns], 8)] if columns else []
     shown = table if scored.shown is None else scored.shown
     for days in scored.dates:
-        if missed := int((shown[days.name].isna() & table[days.column].notna()).sum()):
-            left.append(f"{missed:,} of the cells in {brief(days.column)}")
+        cells = scored.typed[days.column][shown[days.name].isna()].str.strip()
+        if len(missed := cells[~cells.str.lower().isin(gaps_of(table))]):
+            example = brief(missed.iloc[0])
+            left.append(
+                f"{len(missed):,} of the cells in {brief(days.column)}, such as {example!r}"
+            )
     if not scored.prepared.time:
         if scored.originals is None:
             repeats = int(table.duplicated().sum())

@@ -6,6 +6,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from .numbers import MISSING
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Source:
@@ -42,6 +44,11 @@ def typed_names(table: pd.DataFrame) -> list[str]:
     source = table.attrs.get("source")
     names = source.names if isinstance(source, Source) else {}
     return [names.get(name, str(name)) for name in table.columns]
+
+
+def gaps_of(table: pd.DataFrame) -> set[str]:
+    """The spellings of a gap, in lower case: the usual ones, and any that the user gave."""
+    return getattr(table.attrs.get("source"), "gaps", MISSING)
 
 
 def places(table: pd.DataFrame) -> pd.Series | None:

@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ...numerics.tails import CORE
 from ..options import option
 from .numbers import MISSING, quoted
 from .source import as_typed, places, plainly
@@ -36,10 +37,11 @@ DATES = [  # with every separator made a space
 ]
 ORDERS = {form: re.sub("[% ]", "", form.lower()).replace("b", "m") for form in DATES}
 YEAR, DAY_OR_MONTH = re.compile("%[YyG]"), re.compile("%[djmbB]")
+YEARS = 1500, 2200  # those that are likely
 COMPACT = {6: "%Y%m", 8: "%Y%m%d", 10: "%Y%m%d%H", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
 # What other numbers are taken for, by the range that they all lie in, and how a note says that.
 NUMBERS = {
-    "year": (1500, 2200, "years"),
+    "year": (*YEARS, "years"),
     "excel": (25_000, 60_000, "Excel dates"),
     "epoch": (1e8, 4.2e18, "time since 1970"),
     "number": (-np.inf, np.inf, "plain numbers, with no calendar"),
@@ -98,10 +100,11 @@ def read_times(table: pd.DataFrame, names: tuple[str, ...], form: str | None) ->
     return times
 
 
-def as_dates(column: pd.Series) -> pd.Series | None:
+def as_dates(column: pd.Series, gaps: set[str] = MISSING) -> pd.Series | None:
     """A column as dates on the local clock, with NaT for what its best format cannot read.
 
-    None unless nine cells in ten are dates with a year, in an order that the cells settle.
+    None unless over four cells in five are dates with a likely year, in an order that the cells
+    settle. The others may then be of any year, since 3025 is a fault to find.
 
     >>> as_dates(pd.Series(["31/01/2025", None, "01/02/2025"])).dt.month.tolist()
     [1.0, nan, 2.0]
@@ -111,14 +114,15 @@ def as_dates(column: pd.Series) -> pd.Series | None:
     if pd.api.types.infer_dtype(column) not in ("string", "categorical", "date", "datetime"):
         return None
     text = plainly(column).str.strip().reset_index(drop=True)
-    text = text[~text.str.lower().isin(MISSING)]
-    for cells, needed in (text.sample(min(len(text), 200), random_state=0), 0.5), (text, 0.9):
+    text = text[~text.str.lower().isin(gaps)]
+    for cells, needed in (text.sample(min(len(text), 200), random_state=0), 0.5), (text, CORE):
         found = _guessed(cells.reset_index(drop=True), None)  # a sample first, as most text is not
         best, *rivals = found.contenders({f: _fullness(d) for f, d in found.readings.items()})
-        if not found.clock(best).notna().mean() >= needed:
+        if not found.clock(best).notna().mean() > needed:
             return None
     if rivals or not YEAR.search(best):
         return None
+    found = replace(found, readings={best: _parsed(found.spelt, best, years=(1, 9999))})
     dates = found.clock(best).set_axis(text.index).reindex(range(len(column)))
     return dates.set_axis(column.index).rename(column.name)
 
@@ -128,6 +132,7 @@ class Cells:
     """A column of times in parts. Dates recur, so each distinct one is parsed once."""
 
     days: pd.Index  # the distinct dates
+    spelt: pd.Series  # the same, as the formats spell them
     readings: dict[str, pd.Series]  # what they are under each format that reads the most
     code: np.ndarray  # each row's place among them
     seconds: np.ndarray | float = 0  # the time of day, if it was cut off
@@ -154,7 +159,7 @@ def _stated(text: pd.Series, form: str) -> Cells:
     except (re.error, ValueError) as error:
         raise ValueError(f"{option('time_format', form)} is not a format: {error}.") from error
     ahead = (clock - instant).dt.total_seconds().to_numpy()
-    return Cells(pd.Index(text), {form: clock}, np.arange(len(text)), ahead=ahead)
+    return Cells(pd.Index(text), text, {form: clock}, np.arange(len(text)), ahead=ahead)
 
 
 def _guessed(text: pd.Series, order: str | None) -> Cells:
@@ -170,9 +175,9 @@ def _guessed(text: pd.Series, order: str | None) -> Cells:
     ahead = (3600 * ahead + 60 * ahead_minutes) * np.where(parts["sign"] == "-", -1, 1)
 
     code, days = pd.factorize((parts["before"] + parts["after"]).fillna(text))
-    if (days == "").all() and (text != "").all():
-        return Cells(days, {"": _parsed(pd.Series(days), "")}, code, seconds)
     plain = pd.Series(days).str.lower()
+    if (days == "").all() and (text != "").all():
+        return Cells(days, plain, {"": _parsed(plain, "")}, code, seconds)
     for pattern, replacement in SPELLINGS.items():
         plain = plain.str.replace(pattern, replacement, regex=True)
     some = plain[:: 1 + len(plain) // 200]
@@ -181,7 +186,7 @@ def _guessed(text: pd.Series, order: str | None) -> Cells:
     readings = {f: _parsed(plain, f) for f in forms or DATES[:1]}
     most = max(dates.count() for dates in readings.values())
     readings = {f: dates for f, dates in readings.items() if dates.count() == most}
-    return Cells(days, readings, code, seconds, ahead)
+    return Cells(days, plain, readings, code, seconds, ahead)
 
 
 def _number(part: pd.Series) -> np.ndarray:
@@ -189,7 +194,7 @@ def _number(part: pd.Series) -> np.ndarray:
     return np.asarray(pa.array(digits).cast(pa.float64()))
 
 
-def _parsed(text: pd.Series, form: str) -> pd.Series:
+def _parsed(text: pd.Series, form: str, years: tuple[int, int] = YEARS) -> pd.Series:
     """Under one format. A short year is not far in the future, and a missing one is a leap year."""
     if not YEAR.search(form):
         text, form = "2000 " + text, f"%Y {form}"
@@ -197,7 +202,7 @@ def _parsed(text: pd.Series, form: str) -> pd.Series:
     if "%y" in form:
         future = times.dt.year > pd.Timestamp.now().year + 15
         times = times.mask(future, times - pd.DateOffset(years=100))
-    return times.where(times.dt.year.between(1500, 2200))
+    return times.where(times.dt.year.between(*years))
 
 
 def _fullness(dates: pd.Series) -> float:
@@ -261,7 +266,7 @@ def _turns(clock: pd.Series, half_turn: pd.Timedelta) -> pd.Series:
 
 
 def _times(clock: pd.Series, text: pd.Series, note: str = "", ahead: object = 0) -> Times:
-    clock = clock.where(clock.dt.year.between(1500, 2200))
+    clock = clock.where(clock.dt.year.between(*YEARS))
     seconds = (clock.dt.as_unit("us") - pd.Timestamp(0).as_unit("us")).dt.total_seconds()
     return Times(pd.DatetimeIndex(clock), (seconds - ahead).to_numpy(), text, note)
 
