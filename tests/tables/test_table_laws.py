@@ -94,6 +94,15 @@ def test_values_that_stand_apart_together_stand_out_in_a_wide_and_very_skewed_ta
     assert np.mean(found) >= 0.9
 
 
+@pytest.mark.parametrize("faults", [1, 6, 30, 60])
+def test_nor_do_texts_that_are_at_odds_with_another(faults):
+    town = rng(faults).integers(40, size=600)
+    state = (town + (np.arange(600) < faults) * rng(0).integers(1, 12, 600)) % 12
+    texts = {"town": np.char.mod("town %d", town), "state": np.char.mod("state %d", state)}
+    unusual = cu.score(shapes.patients(rng(0), 600).assign(**texts)).unusual
+    assert unusual[:faults].mean() >= 0.9 and not unusual[faults:].any()
+
+
 ENDS = {  # columns that end abruptly or are a little skewed
     "age": lambda draw, N: draw.integers(18, 80, N),
     "temperature": lambda draw, N: draw.normal(10, 8, N).round(1),
