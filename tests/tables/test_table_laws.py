@@ -94,15 +94,6 @@ def test_values_that_stand_apart_together_stand_out_in_a_wide_and_very_skewed_ta
     assert np.mean(found) >= 0.9
 
 
-@pytest.mark.parametrize("faults", [1, 6, 30, 60])
-def test_nor_do_texts_that_are_at_odds_with_another(faults):
-    town = rng(faults).integers(40, size=600)
-    state = (town + (np.arange(600) < faults) * rng(0).integers(1, 12, 600)) % 12
-    texts = {"town": np.char.mod("town %d", town), "state": np.char.mod("state %d", state)}
-    unusual = cu.score(shapes.patients(rng(0), 600).assign(**texts)).unusual
-    assert unusual[:faults].mean() >= 0.9 and not unusual[faults:].any()
-
-
 ENDS = {  # columns that end abruptly or are a little skewed
     "age": lambda draw, N: draw.integers(18, 80, N),
     "temperature": lambda draw, N: draw.normal(10, 8, N).round(1),
@@ -364,6 +355,17 @@ def test_a_far_level_of_a_design_is_no_fault_and_a_stray_value_is(seed):
     assert flagged(table.assign(days=np.append(84, days[1:].clip(max=35)))) == [0]
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_texts_that_settle_nothing_hide_no_fault(seed):
+    """The one key that recurs has two values that both recur."""
+    key = ["k"] * 400 + [""] * 100
+    value = ["a"] * 397 + ["b"] * 3 + list(rng(seed).choice(["b", "c"], 100))
+    table = shapes.patients(rng(seed), 500).assign(kind=key, value=value)
+    table.loc[0, "weight"] *= 10
+    ranking = cu.score(table)
+    assert np.isfinite(ranking.scores).all() and ranking.unusual[0]
+
+
 def test_two_columns_that_mostly_agree_are_no_formula():
     booked = rng(0).poisson(12, 2000)
     table = pd.DataFrame({"booked": booked, "came": booked - (rng(1).random(2000) < 0.03)})
@@ -398,6 +400,17 @@ def test_a_date_is_not_blamed_for_the_number_beside_it():
 def test_labels_that_look_like_numbers_do_not_stop_the_command(labels):
     ranking = cu.score(shapes.patients(rng(0), 300).assign(course=np.resize(labels, 300)))
     assert ranking.prepared.carried == {"course": "text"} and "5k" not in " ".join(ranking.notes())
+
+
+@pytest.mark.parametrize("form", ["{}. {}", "{} {}", "{}-{}"])
+def test_a_word_that_only_begins_like_a_month_is_no_date(form):
+    def carried(words):
+        labels = [form.format(number, word) for number, word in enumerate(words, start=1)]
+        table = shapes.patients(rng(0), 100).assign(label=np.resize(labels, 100))
+        return cu.prepare_table(table).carried["label"]
+
+    assert carried(["Married", "Separated", "Junior", "Declined", "Novice"]) == "text"
+    assert carried(["Mar", "Sept", "June", "Dezember", "août"]) == "date"
 
 
 def test_a_lone_number_among_labels_is_not_passed_over():
@@ -476,6 +489,21 @@ def test_one_wrong_cell_is_no_swap_though_another_column_could_hold_it(seed):
     table = pd.DataFrame({"price": draw.normal(50, 5, 200), "rating": draw.lognormal(6, 2, 200)})
     table.loc[0] = 326, 52
     assert cu.score(table.round()).top(1).reason[1].startswith("price 326")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_expectation_is_said_to_come_only_from_cells_that_it_came_from(seed):
+    rent = rng(seed).normal(25, 5, 500)
+    table = pd.DataFrame({"rent": rent, "debt": rent + rng(seed, 1).normal(8, 2, 500)}).round(1)
+    table.loc[0], table.loc[1, "rent"] = 300, 250
+    ranking = cu.score(table)
+    assert ranking.unusual[:2].all()
+    top = ranking.top(20)
+    for row, reason in zip(top["row"] - 1, top["reason"]):
+        for about, source in re.findall(r"expected about (\S+) from (\w+)", reason):
+            implied = table[source][row] + (8 if source == "rent" else -8)
+            assert float(about) == pytest.approx(implied, rel=0.3), reason
+    assert " from " in " ".join(top["reason"])
 
 
 def test_rows_that_stand_out_and_are_not_shown_are_mentioned():

@@ -49,27 +49,21 @@ def spellings(levels: pd.Index, counts: Codes) -> tuple[Codes, float]:
 
 
 def lookup(key: Codes, value: Codes, keys: int, gaps: tuple[int, int]) -> Codes | None:
-    """The value that goes with each key, or -1, if the one nearly always settles the other.
-
-    Scattered exceptions may be faults. One that recurs is a second value of its key.
-    """
-    known, values = (key != gaps[0]) & (value != gaps[1]), np.bincount(value)
-    pairs, counts = np.unique(key[known] * len(values) + value[known], return_counts=True)
-    its_key, its_value = np.divmod(pairs, len(values))
-    rows, most = np.bincount(its_key, counts, keys), np.zeros(keys)
-    np.maximum.at(most, its_key, counts)
-    usual = counts > rows[its_key] / 2
-    recurring = ~usual & (counts >= QUORUM)
-
-    checked = rows.sum() - np.count_nonzero(rows)  # a key's first row can never disagree
-    telling = min(checked, len(value) - values.max())  # nor does guessing the commonest tell much
-    exceptions, second_values = (rows - most).sum(), counts[recurring].sum()
-    if telling < 10 or exceptions > (1 - CORE) * telling or second_values > checked / 100:
+    """The value that goes with each key, or -1, if the one nearly always settles the other."""
+    known = (key != gaps[0]) & (value != gaps[1])
+    pairs = pd.DataFrame({"key": key[known], "value": value[known]}).value_counts()
+    usual = pairs.groupby("key").head(1)
+    rows = pairs.groupby("key").sum()[usual.index.get_level_values("key")].to_numpy()
+    exceptions, guessed_wrong = (rows - usual).sum(), len(value) - np.bincount(value).max()
+    checked = rows.sum() - len(rows)  # a key's first row can never disagree
+    if exceptions > max(checked / 100, 2) or min(guessed_wrong, checked) < 10 * max(exceptions, 1):
         return None
-    settled = usual & (counts >= 2) & ~np.isin(its_key, its_key[recurring])
+    shared = pairs.drop(usual.index).loc[lambda n: n >= QUORUM].index.get_level_values("key")
+    settled = usual[(usual >= 2) & (usual > rows / 2)].index.to_frame()
+    settled = settled[~settled["key"].isin(shared)]  # a key with two values that both recur
     table = np.full(keys, -1)
-    table[its_key[settled]] = its_value[settled]
-    return table
+    table[settled["key"]] = settled["value"]
+    return table if len(settled) else None
 
 
 def exception_surprise(key: Codes, value: Codes, table: Codes) -> Array:
@@ -99,9 +93,11 @@ class Categories:
 
         spelt, self.lookups = self._spelt(codes), {}
         for a, b in permutations(range(min(len(levels), MOST_TEXTS)), 2):
-            gaps = self.blanks[a], self.blanks[b]
-            if (table := lookup(spelt[:, a], spelt[:, b], len(levels[a]), gaps)) is not None:
-                self.lookups[a, b] = table, exception_surprise(spelt[:, a], spelt[:, b], table)
+            pairs = len(pd.unique(spelt[:, a] * len(levels[b]) + spelt[:, b]))
+            if pairs <= 2 * len(levels[a]) + len(levels[b]) + len(codes) / 100:  # a quick sieve
+                gaps = self.blanks[a], self.blanks[b]
+                if (table := lookup(spelt[:, a], spelt[:, b], len(levels[a]), gaps)) is not None:
+                    self.lookups[a, b] = table, exception_surprise(spelt[:, a], spelt[:, b], table)
 
     def _spelt(self, codes: Codes) -> Codes:
         spelt = codes.copy()

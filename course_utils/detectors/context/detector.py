@@ -77,6 +77,14 @@ class ContextDetector(MixedDetector):
         """
         return self._expected(X)
 
+    def set_aside(self, X: Table) -> pd.DataFrame:
+        """Which numbers are missing or too doubtful to predict the rest of their row."""
+        if not (self.varying_.any() and self._free.any()):
+            return pd.DataFrame(index=range(len(X)))
+        numbers, codes = self._split(self._standardize(self._validate(X)))
+        unused = self._numbers.judged(numbers[:, self._free], codes).unused
+        return pd.DataFrame(unused, columns=self._names[~self._is_text][self._free])
+
     def holds(self, X: Table) -> pd.DataFrame:
         """For each row and formula: 1 if it holds, 0 if it is broken, and NaN with a gap."""
         if not self.formulas_:

@@ -32,6 +32,7 @@ class Judged(NamedTuple):
     expected: Array
     error: Array
     culprit: Flags  # in a row that misfits, the cell whose repair explains the most
+    unused: Flags  # a gap, or a culprit without a rival: it predicts no other cell
 
 
 def cross_predict(models: Models, Z: Array, codes: Codes, fold: Codes) -> tuple[Array, Array]:
@@ -61,7 +62,9 @@ def judge(
     again = cross_predict(models, without, codes[rows], fold[rows])
     expected[rows] = np.where(rival, expected[rows], again[0])
     error[rows] = np.where(rival, error[rows], again[1])
-    return Judged(expected, error, culprit)
+    unused = np.isnan(trusted)
+    unused[rows] |= culprit[rows] & (rival.sum(axis=1, keepdims=True) < 2)
+    return Judged(expected, error, culprit, unused)
 
 
 def worst_of_small_groups(sizes: Array, codes: Codes) -> Flags:
@@ -138,7 +141,7 @@ class Numbers:
             ]
             tails = self._tails_of(X, codes, *cross_predict(self.lines, sound, codes, fold))
             wrong = np.minimum([tail.edge for tail in tails], WRONG)  # faults inflate the errors
-            expected, _, culprit = judge(self.lines, self.lines, sound, codes, fold, wrong)
+            expected, _, culprit, _ = judge(self.lines, self.lines, sound, codes, fold, wrong)
             aside = np.isnan(sound) | culprit & worst_of_small_groups(np.abs(Z - expected), codes)
             repaired = np.where(aside, expected, Z)
             guessed = aside.mean(axis=0) * self.lines[0].noise
@@ -146,7 +149,7 @@ class Numbers:
         self._curves = [
             Curves(lines, sound[t], trusted[t], codes[t]) for lines, t in zip(self.lines, training)
         ]
-        expected, error, _ = judge(self._curves, self.lines, sound, codes, fold, WRONG)
+        expected, error, *_ = judge(self._curves, self.lines, sound, codes, fold, WRONG)
         self._tails = self._tails_of(X, codes, expected, error)
 
     def _training(self, X: Array, codes: Codes) -> list[Flags]:
@@ -174,14 +177,17 @@ class Numbers:
 
     def expected(self, X: Array, codes: Codes) -> Array:
         """The value that the rest of its row predicts for each cell."""
+        return self._restore(self.judged(X, codes).expected, codes)
+
+    def judged(self, X: Array, codes: Codes) -> Judged:
         Z = self.standardize(X, codes)
-        return self._restore(self._judged(X, Z, codes, self._far(X, Z, codes)[1]).expected, codes)
+        return self._judged(X, Z, codes, self._far(X, Z, codes)[1])
 
     def surprise(self, X: Array, codes: Codes) -> Array:
         """Each cell's surprise: by its residual, its order of magnitude, or its isolation."""
         Z = self.standardize(X, codes)
         gross, far = self._far(X, Z, codes)
-        expected, error, _ = self._judged(X, Z, codes, far)
+        expected, error, *_ = self._judged(X, Z, codes, far)
 
         # A cell is not short of what no cell could hold. And a recorded 4 stands for anything
         # from 3.5 to 4.5, so the miss counts from the nearer end.

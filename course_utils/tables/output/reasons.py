@@ -72,8 +72,11 @@ class Reasons:
         return days.in_words(typed, value, median, None) if value != median else ""
 
     def _informative(self, row: int, name: str) -> list[object]:
-        """Those of a column's predictors that say something of this row: no gap, no lone text."""
+        """The predictors that were used in this row: no gap, doubtful number or lone text."""
         cells = {each: self._shown[each].iloc[row] for each in self._ranking.predictors(name)}
+        if cells and name in self._X and hasattr(self._ranking.core, "set_aside"):
+            aside = self._ranking.core.set_aside(self._shown.iloc[[row]]).iloc[0]
+            cells = {each: cell for each, cell in cells.items() if not aside.get(each)}
         return [
             each
             for each, cell in cells.items()

@@ -40,8 +40,14 @@ CURRENCY = rf"(?:US|[RAC])?[$€£¥₹₩₽₺]|^(?:{MONEY})\.?"
 UNIT = re.compile(
     rf"(?:{CURRENCY}) ?|(?<=\d)(?: ?(?:%|°[CF]?|{SIDE}|{MEASURES})| [^\W\d]\S{{0,4}})$"
 )
-MONTHS = "jan|ene|f[eé][bv]|m[aä]r|a[pbv]r|m[ae][yi]|ju[nil]|aug|aoû|ago|sep|o[ck]t|nov|d[eéi][cz]"
-DAY = re.compile(rf"\d{{1,4}}\.?[ -](?:(?:{MONTHS})[^\W\d]*\.?|[ap]m)(?: \d+)?$", re.IGNORECASE)
+MONTHS = """
+    january february march april may june july august september october november december
+    februar märz mai juni juli oktober dezember janvier février mars avril juin juillet août
+    septembre octobre novembre décembre enero febrero marzo abril mayo junio julio agosto
+    septiembre octubre noviembre diciembre
+"""
+MONTH = "|".join(name[:end] for name in MONTHS.split() for end in range(3, len(name) + 1))
+DAY = re.compile(rf"\d{{1,4}}\.?[ -](?:(?:{MONTH})\.?|[ap]m)(?: \d+)?$", re.IGNORECASE)
 LOOKALIKES = str.maketrans("−–\u00a0\u202f\u2009’．，－０１２３４５６７８９", "--   '.,-0123456789")
 NEGATIVE = re.compile(r"^\((.*\d)\)$|^([\d., ]*\d)-$")  # as accountants write it
 DECORATED = re.compile(

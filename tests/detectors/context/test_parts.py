@@ -40,8 +40,8 @@ def test_which_texts_are_slips_for_another(right, typed, counts, slip, order):
     assert dict(zip(levels, meant)) == {right: right, typed: right if slip else typed}
 
 
-@pytest.mark.parametrize("exceptions, settled", [(0, True), (9, True), (40, True), (60, False)])
-def test_one_text_settles_another_unless_the_exceptions_recur(exceptions, settled):
+@pytest.mark.parametrize("exceptions, settled", [(0, True), (9, True), (10, False)])
+def test_one_text_settles_another_with_a_hundredth_of_exceptions(exceptions, settled):
     town = np.arange(1000) % 20
     county = town // 5
     county[:exceptions] = 3
