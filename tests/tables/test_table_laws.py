@@ -254,6 +254,22 @@ def test_every_column_is_checked_or_named_in_the_verdict(detector):
     assert ("duplicates" in unchecked) == (detector == "ensemble")
 
 
+@pytest.mark.parametrize("rows", [3, 8, 12, 13, 16, 24])
+@pytest.mark.parametrize("columns", [2, 7, 30])
+def test_a_small_table_of_any_width_gets_a_verdict(rows, columns):
+    draw = rng(rows, columns)
+    X = draw.lognormal(size=(rows, 1)) * draw.lognormal(0, 0.1, (rows, columns))
+    assert np.isfinite(cu.score(pd.DataFrame(X).add_prefix("x").round(3)).scores).all()
+
+
+@pytest.mark.parametrize("name", ["answer", "what they said"])
+@pytest.mark.parametrize("seed", range(3))
+def test_one_column_of_phrases_keeps_every_row(tmp_path, name, seed):
+    phrases = rng(seed).choice(["Did not try", "Tried and failed", "No answer"], 100)
+    pd.DataFrame({name: phrases}).to_csv(tmp_path / "a.csv", index=False)
+    assert cu.read_table(tmp_path / "a.csv").to_dict("list") == {name: list(phrases)}
+
+
 def test_a_column_that_never_varies_has_nothing_to_check():
     table = shapes.patients(rng(0), 100).assign(ward="east", bed=3, at="12:30", remark=None)
     assert "Not checked" not in cu.score(table).verdict()

@@ -169,6 +169,8 @@ def trimmed_gram(values: Array) -> tuple[Array, np.ndarray]:
         close = np.median(residual, axis=0) < np.quantile(deviation, 0.75, axis=0) / 4
         worst = np.abs(Q[:, close]).max(axis=1, initial=0)
         values = values[worst <= np.quantile(worst, 0.95, method="lower")]
+        if len(values) < values.shape[1]:  # so few rows follow any relation
+            break
     return R.T @ R / len(centred), close
 
 

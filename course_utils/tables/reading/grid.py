@@ -94,7 +94,8 @@ def _separator(text: str) -> str:
     marked = [cell for row in spaced for cell in row[:50] if re.search(f"[{SEPARATORS}]", cell)]
     decimal_commas = bool(marked) and all(map(DECIMAL_COMMA.fullmatch, marked))
     unrivalled = most < len(spaced) / 4 or (most <= len(spaced) and decimal_commas)
-    if unrivalled and len(spaced) > len(lines) / 2:
+    numeric = any(is_number(cell) for row in spaced for cell in row[:50])  # or it is plain prose
+    if unrivalled and numeric and len(spaced) > len(lines) / 2:
         return " "
 
     def merit(sep: str) -> tuple[bool, int]:
@@ -139,7 +140,8 @@ def _parse(text: str, sep: str, notes: list[str]) -> Grid:
     widths.iloc[list(ragged)] = np.array([len(row) for row in ragged.values()], int)
     require_few(len(lines), widths.max())
     usual = table.to_pandas().rename(columns=int).set_axis(np.delete(lines, list(ragged)))
-    others = pd.DataFrame(list(ragged.values()), lines[list(ragged)], dtype="str")
+    records = [dict(enumerate(row)) for row in ragged.values()]
+    others = pd.DataFrame(records, lines[list(ragged)], dtype="str")
     above = others.index < usual.index.min()  # with only titles and footnotes, no row is moved
     cells = pd.concat([others[above], usual, others[~above]]).sort_index()
     cells = cells.fillna("") if ragged else usual
