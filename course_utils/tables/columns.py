@@ -18,6 +18,7 @@ DATE_NAME = re.compile(r"\b(date|timestamp|datetime|epoch)$")
 CALENDAR = {"year", "yr", "quarter", "month", "week", "weekday", "day", "hour", "minute"}
 DATE = re.compile(r"\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}|\d\d?:\d\d|\w{3,9} \d\d?, \d{4}")
 LABEL_NAMES = {"y", "label", "class", "target", "anomaly", "outlier", "is anomaly", "is outlier"}
+CLOCK = r"\d\d?:[\d:.]+"
 DURATION = r"\d+:[0-5]\d(?::[0-5]\d)?"
 OURS = ("rank", "score", "reason", "row", "p_value", "unusual", "expected", "line", "sheet_row")
 
@@ -54,6 +55,8 @@ def why_carried(table: pd.DataFrame, key: str, notes: list[str]) -> str | None:
             raise ValueError(problem)
         notes += [f"The {problem}"] if problem else []
         some = values.iloc[:: 1 + len(values) // 200].astype("str")
+        if some.str.fullmatch(CLOCK).mean() > 0.5:
+            return "time of day"
         dated = [bool(DATE.match(cell) or DAY.match(cell)) for cell in some]
         return "date" if np.mean(dated) > 0.5 else "text"
     numbers = values.to_numpy(dtype=float)

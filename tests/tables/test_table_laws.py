@@ -190,9 +190,11 @@ def test_a_misspelling_is_found_whatever_other_spellings_recur():
 
 
 @pytest.mark.parametrize("form", ["%H:%M:%S", "%H:%M", "%Y-%m-%d", "%Y-%m-%d %H:%M"])
-def test_time_is_advised_only_for_a_column_that_has_dates(form):
+@pytest.mark.parametrize("stray", [[], ["?", "1:3"]])
+def test_time_is_advised_only_for_a_column_that_has_dates(form, stray):
     when = pd.Timestamp("2025-01-01") + pd.to_timedelta(rng(0).uniform(0, 300, 300), unit="D")
     table = shapes.patients(rng(0), 300).assign(when=when.strftime(form))
+    table.loc[: len(stray) - 1, "when"] = stray
     assert ("If the rows are a series" in str(cu.score(table))) == ("%Y" in form)
 
 
