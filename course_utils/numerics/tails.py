@@ -132,7 +132,7 @@ class EndTail(Tail):
     def __call__(self, deviations: Array) -> Array:
         """The surprise of each deviation that is a leap beyond the rest, and 0 for any other."""
         surprise, sizes = np.zeros(len(deviations)), np.abs(deviations)
-        apart = sizes + self._step / 2 > self.LEAP * self._reach
+        apart = sizes + self._step / 2 > self.LEAP * max(self._reach, self._unit)
         surprise[apart] = super().__call__(sizes[apart] - self._step / 2)
         return surprise
 

@@ -11,7 +11,7 @@ from scipy.stats import binom
 
 import course_utils as cu
 from course_utils.detectors.context.categories import spellings
-from course_utils.numerics.tails import ScoreTail, SmallnessTail, Tail, cut_off
+from course_utils.numerics.tails import EndTail, ScoreTail, SmallnessTail, Tail, cut_off
 
 REAL = ("diamonds", "forbes", "txhousing", "loans", "wages")
 SHAPES = pytest.mark.parametrize("shape", shapes.CLEAN, ids=lambda shape: shape.__name__)
@@ -108,6 +108,14 @@ def test_values_far_beyond_a_columns_end_stand_out_however_many(name, share):
     draw = rng(int(100 * share))
     column, wrong = shapes.isolated(pd.DataFrame({name: ENDS[name](draw, 400)}), share, draw)
     assert flagged(shapes.patients(draw, 400).join(column)) == np.flatnonzero(wrong).tolist()
+
+
+@pytest.mark.parametrize("rows", [2, 3, 4, 6, 30])
+def test_most_of_a_column_is_never_beyond_its_end(rows):
+    for seed in range(100):
+        x = np.append([0, 1], rng(seed).integers(-3, 5, rows - 2)) * rng(seed, 1).lognormal()
+        deviations, step = x - np.median(x), np.diff(np.unique(x)).min()
+        assert (EndTail(deviations, step)(deviations) > 0).mean() <= 0.5
 
 
 @pytest.mark.parametrize("code", [-1, 0.5, -1e9])
