@@ -1,6 +1,10 @@
 """The verdict on real series in which history records what happened."""
 
+import re
+
 import history
+import numpy as np
+import pandas as pd
 import pytest
 from planted import load
 
@@ -40,3 +44,13 @@ def test_what_rose_and_what_fell_in_the_economy():
         for when, reason in zip(top.peak, top.reason):
             change = table[name].diff()[when]
             assert not (" rose " in reason and change < 0 or " fell " in reason and change > 0)
+
+
+@pytest.mark.parametrize("ends", [slice(None), slice(1, -1)])
+def test_no_reason_for_new_yorks_flights_is_an_ordinary_value(ends):
+    flights = load("nycflights13/flights")
+    day = pd.to_datetime(flights.time_hour).dt.tz_localize(None).dt.normalize().rename("time")
+    table = flights.groupby(day).distance.agg(x="size", total="sum")[ends].reset_index()
+    reasons = " ".join(cu.score(table, time="time").top(99).reason)
+    pairs = np.array(re.findall(r"([\d.]+), expected about ([\d.]+)", reasons), float)
+    assert (abs(pairs[:, 0] / pairs[:, 1] - 1) > 0.02).all()
