@@ -150,14 +150,19 @@ CLEAN = (
 )
 
 
+def measurements(table):
+    """The scored columns with more than 20 distinct values, or else those with the most."""
+    distinct = table[cu.prepare_table(table).X.columns].nunique()
+    return distinct.index[distinct >= min(21, distinct.max())]
+
+
 def gross(table, share, rng, most_columns=None):
     """The table with a gross fault in a share of its rows, and a flag for each row that has one.
 
     A cell is multiplied by ten until it is ten times as far from its column's median as any clean
-    value. The columns are those with more than 20 distinct values, or else with the most.
+    value.
     """
-    distinct = table[cu.prepare_table(table).X.columns].nunique()
-    columns = rng.permutation(distinct.index[distinct >= min(21, distinct.max())])[:most_columns]
+    columns = rng.permutation(measurements(table))[:most_columns]
     clean = table[columns].to_numpy(dtype=float)
     X, wrong = clean.copy(), np.zeros(len(clean), dtype=bool)
     median = np.nanmedian(X, axis=0)
@@ -172,8 +177,7 @@ def gross(table, share, rng, most_columns=None):
 
 def isolated(table, share, rng):
     """The same for faults in one column, about three times as far out as its furthest value."""
-    distinct = table[cu.prepare_table(table).X.columns].nunique()
-    name = rng.choice(distinct.index[distinct >= min(21, distinct.max())])
+    name = rng.choice(measurements(table))
     x, wrong = table[name].to_numpy(dtype=float, copy=True), np.zeros(len(table), dtype=bool)
     rows = rng.permutation(np.flatnonzero(~np.isnan(x)))[: max(1, int(share * table[name].count()))]
     deviations = x - np.nanmedian(x)

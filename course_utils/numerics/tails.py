@@ -88,7 +88,8 @@ class Tail:
         outside = len(sizes) - inside[steps[:-1] - 1]
         rejected = search & (surprise[:-1] > cut_off(len(sizes) / outside))
         stop = np.append(rejected, True).argmax()
-        self.edge, self._reach = self._unit * np.array([EDGES[steps], reached[steps - 1]])[:, stop]
+        self.edge = self._unit * EDGES[steps[stop]]
+        self._reach = self._unit * reached[steps[stop] - 1]  # how far the sound sizes go
         p = posterior[:, stop] @ beyond
         self._surprises = np.log10(p[0] / p)
 

@@ -30,6 +30,7 @@ class Reasons:
         known = self._X if ranking.prepared.normal is None else ranking.prepared.normal
         self._median = cache(lambda name: known[name].median())
         self._counts = cache(lambda name: self._shown[name].value_counts())
+        self._aside = cache(lambda row: ranking.core.set_aside(self._shown.iloc[[row]]).iloc[0])
 
     def of(self, rows: Positions) -> list[str]:
         """A reason for each row."""
@@ -75,8 +76,7 @@ class Reasons:
         """The predictors that were used in this row: no gap, doubtful number or lone text."""
         cells = {each: self._shown[each].iloc[row] for each in self._ranking.predictors(name)}
         if cells and name in self._X and hasattr(self._ranking.core, "set_aside"):
-            aside = self._ranking.core.set_aside(self._shown.iloc[[row]]).iloc[0]
-            cells = {each: cell for each, cell in cells.items() if not aside.get(each)}
+            cells = {each: cell for each, cell in cells.items() if not self._aside(row).get(each)}
         return [
             each
             for each, cell in cells.items()
